@@ -1,1 +1,86 @@
-SUBDIRS = . cli
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Builds the tool, and the VALGRIND_LIB that the subdirectories run it from.
+
+include $(srcdir)/build-aux/interim.am
+
+EXTRA_DIST = README.md docs build-aux/fetch-vg-regtest build-aux/tool-links
+AM_DISTCHECK_CONFIGURE_FLAGS = --disable-register
+
+## The tool, once for each platform
+
+tool_cppflags = $(VALGRIND_CFLAGS) -DARCGRIND_VERSION='"$(PACKAGE_VERSION)"'
+tool_cflags = -std=gnu11 -O2 -g $(WARN_CFLAGS)
+tool_link = $(CC) $(tool_cflags) $(CFLAGS) $(LDFLAGS) $(TOOL_REQUIRED_CFLAGS) $(TOOL_LDFLAGS) -o $@
+
+if HAVE_TOOL
+noinst_PROGRAMS = primary
+primary_SOURCES = $(tool_sources)
+primary_CPPFLAGS = $(tool_cppflags) $(PRIMARY_CPPFLAGS)
+primary_CFLAGS = $(tool_cflags) $(PRIMARY_CFLAGS)
+primary_LINK = $(tool_link) $(PRIMARY_CFLAGS)
+primary_LDADD = $(PRIMARY_LIBS)
+tools = $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux
+
+if HAVE_SECONDARY
+noinst_PROGRAMS += secondary
+secondary_SOURCES = $(tool_sources)
+secondary_CPPFLAGS = $(tool_cppflags) $(SECONDARY_CPPFLAGS)
+secondary_CFLAGS = $(tool_cflags) $(SECONDARY_CFLAGS)
+secondary_LINK = $(tool_link) $(SECONDARY_CFLAGS)
+secondary_LDADD = $(SECONDARY_LIBS)
+tools += $(build_lib)/arcgrind-x86-linux
+endif
+endif
+
+# These come last, since a packager's -fstack-protector would break the link.
+$(primary_OBJECTS) $(secondary_OBJECTS): override CFLAGS += $(TOOL_REQUIRED_CFLAGS)
+
+## A whole VALGRIND_LIB, in the build tree and installed
+
+build_lib = libexec/arcgrind
+tool_links = DESTDIR="$(DESTDIR)" $(srcdir)/build-aux/tool-links
+
+all-local: $(tools) libexec/mirror.stamp
+
+libexec/mirror.stamp: config.status
+	$(AM_V_GEN)DESTDIR= $(srcdir)/build-aux/tool-links mirror "$(VALGRIND_TOOL_DIR)" $(build_lib)
+	@touch $@
+
+$(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux: primary$(EXEEXT) | libexec/mirror.stamp
+	$(AM_V_GEN)cp -f $< $@
+
+if HAVE_SECONDARY
+$(build_lib)/arcgrind-x86-linux: secondary$(EXEEXT) | libexec/mirror.stamp
+	$(AM_V_GEN)cp -f $< $@
+endif
+
+clean-local:
+	rm -rf libexec
+
+install-exec-local: $(tools)
+	$(tool_links) mirror "$(VALGRIND_TOOL_DIR)" "$(pkglibexecdir)"
+	$(INSTALL_SCRIPT) $(tools) "$(DESTDIR)$(pkglibexecdir)"
+if REGISTER
+	$(tool_links) register "$(VALGRIND_TOOL_DIR)" "$(pkglibexecdir)"
+endif
+
+uninstall-local:
+if REGISTER
+	$(tool_links) unregister "$(VALGRIND_TOOL_DIR)" "$(pkglibexecdir)"
+endif
+	$(tool_links) unmirror "$(VALGRIND_TOOL_DIR)" "$(pkglibexecdir)"
+	rm -f "$(DESTDIR)$(pkglibexecdir)"/arcgrind-*-linux
+	rmdir "$(DESTDIR)$(pkglibexecdir)" 2>/dev/null || true
+
+## The regression tests under Valgrind's own driver
+
+VG_REGTEST ?= vg_regtest
+DISTCLEANFILES = vg_regtest
+
+vg_regtest:
+	$(AM_V_GEN)$(srcdir)/build-aux/fetch-vg-regtest $@
+
+regtest: all $(VG_REGTEST)
+	$(MAKE) $(AM_MAKEFLAGS) -C tests regtest VG_REGTEST="$(abspath $(VG_REGTEST))"
+
+.PHONY: regtest

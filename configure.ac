@@ -1,21 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+AC_PREREQ([2.69])
 AC_INIT([Arcgrind], [1.0.0], [], [arcgrind])
-AC_CONFIG_SRCDIR([configure.ac])
+AC_CONFIG_SRCDIR([m4/valgrind.m4])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+
+AC_ARG_ENABLE([register],
+    [AS_HELP_STRING([--disable-register], [do not link the tool into Valgrind's own directory])],
+    [], [enable_register=yes])
+AM_CONDITIONAL([REGISTER], [test "$enable_register" != no])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_LN_S
 AC_PROG_RANLIB
 AM_PROG_AR
-VALGRIND=/usr/bin/valgrind
-VALGRIND_VERSION=3.19.0
-WARN_CFLAGS="-Wall -Wextra"
-SANITIZE_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"
-AC_SUBST([VALGRIND])
-AC_SUBST([VALGRIND_VERSION])
-AC_SUBST([WARN_CFLAGS])
-AC_SUBST([SANITIZE_CFLAGS])
-AC_SUBST([ZLIB_LIBS], [-lz])
-AC_CONFIG_FILES([Makefile cli/Makefile])
+dnl Only the tests and the benchmark need Python.
+AM_PATH_PYTHON([3.9], [], [AC_MSG_WARN([make check needs Python 3.9: install the package python3])])
+
+AG_VALGRIND
+AG_PLATFORMS
+
+AC_CHECK_HEADER([zlib.h], [AC_CHECK_LIB([z], [gzopen], [AC_SUBST([ZLIB_LIBS], [-lz])])])
+AS_IF([test -z "$ZLIB_LIBS"], [AG_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
+
+AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra"])
+AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
+
+AC_SUBST([SANITIZE_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AG_TRY_LINK([whether the sanitizers link], [$SANITIZE_CFLAGS], [], [AC_LANG_PROGRAM()],
+    [], [SANITIZE_CFLAGS=])
+
+dnl Interim, until sources.am and tests/Makefile.am are committed.
+m4_syscmd([(if test -f sources.am; then echo 'include $(srcdir)/sources.am'; else echo 'tool_sources ='; fi
+  if test -f tests/Makefile.am; then echo 'SUBDIRS = . cli tests'; else echo 'SUBDIRS = . cli'; fi) > build-aux/interim.am])
+AM_CONDITIONAL([HAVE_TOOL], [test -f "$srcdir/sources.am"])
+AC_CONFIG_FILES([Makefile cli/Makefile ]m4_esyscmd_s([test -f tests/Makefile.am && echo tests/Makefile]))
 AC_OUTPUT
