@@ -3,7 +3,7 @@
 
 include $(srcdir)/build-aux/interim.am
 
-EXTRA_DIST = README.md docs build-aux/fetch-vg-regtest build-aux/tool-links
+EXTRA_DIST = README.md docs bench build-aux/fetch-vg-regtest build-aux/tool-links
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-register
 
 ## The tool, once for each platform
@@ -83,4 +83,9 @@ vg_regtest:
 regtest: all $(VG_REGTEST)
 	$(MAKE) $(AM_MAKEFLAGS) -C tests regtest VG_REGTEST="$(abspath $(VG_REGTEST))"
 
-.PHONY: regtest
+## The benchmark; BENCH_FLAGS takes the options of bench/run.py
+
+bench: all
+	$(PYTHON) -B $(srcdir)/bench/run.py --valgrind "$(VALGRIND)" --lib $(build_lib) $(BENCH_FLAGS)
+
+.PHONY: regtest bench

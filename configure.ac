@@ -18,8 +18,9 @@ AC_PROG_CXX
 AC_PROG_LN_S
 AC_PROG_RANLIB
 AM_PROG_AR
-dnl Only the tests and the benchmark need Python.
-AM_PATH_PYTHON([3.9], [], [AC_MSG_WARN([make check needs Python 3.9: install the package python3])])
+AC_ARG_VAR([PYTHON], [Python 3.10 or later, for the tests and the benchmark])
+AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
+AS_IF([test "$PYTHON" = python3], [AC_MSG_WARN([make check needs the package python3])])
 
 AG_VALGRIND
 AG_PLATFORMS

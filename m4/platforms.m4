@@ -7,8 +7,9 @@ AC_DEFUN([AG_PLATFORMS], [
         [on amd64, do not build the tool for 32-bit programs as well])], [], [enable_x86=auto])
 
     dnl A tool has no libc, and sits at a fixed address away from the program that it runs.
+    dnl The core reads the tool's own debug information, and 3.19 fails on clang's DWARF 5.
     AC_SUBST([TOOL_REQUIRED_CFLAGS], ["-fno-strict-aliasing -fno-builtin -fno-stack-protector \
--fno-sanitize=all -fno-pie -U_FORTIFY_SOURCE"])
+-fno-sanitize=all -fno-pie -U_FORTIFY_SOURCE -gdwarf-4"])
     AC_SUBST([TOOL_LDFLAGS], ["-static -no-pie -nodefaultlibs -nostartfiles -u _start \
 -Wno-unused-command-line-argument -Wl,-Ttext-segment=AG_VALGRIND_VARIABLE([valt_load_address])"])
 
