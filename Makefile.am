@@ -3,8 +3,12 @@
 
 include $(srcdir)/build-aux/interim.am
 
-EXTRA_DIST = README.md docs bench build-aux/fetch-vg-regtest build-aux/tool-links
+EXTRA_DIST = README.md bench debian docs scripts build-aux/fetch-vg-regtest \
+	build-aux/private-apt.sh build-aux/tool-links
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-register
+
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
 
 ## The tool, once for each platform
 

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+# The Debian packages that each job needs, and their installation.
+
+install_build_packages() {
+    install_packages autoconf automake gcc libc6-dev make pkg-config valgrind zlib1g-dev
+}
+
+# A test is skipped if the program that it drives is missing, so only the first line is essential.
+install_test_packages() {
+    install_packages g++ python3 || return
+    install_packages chromium dbus-x11 gdb graphviz kcachegrind libboost-context-dev \
+        libboost-fiber-dev libc6-dbg libmpich-dev luajit mpich perl procps qtbase5-dev sqlite3 \
+        xz-utils || echo "Some tests will be skipped." >&2
+    if is_debian && [[ $(dpkg --print-architecture) == amd64 ]]; then
+        install_packages gcc-multilib g++-multilib || echo "32-bit tests will be skipped." >&2
+    fi
+}
+
+is_debian() {
+    command -v apt-get >/dev/null
+}
+
+is_installed() {
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        return 1
+    fi
+}
+
+# Installs those of the packages that are missing, and never removes one to make room.
+# On other systems it does nothing: there, configure names what is missing.
+install_packages() {
+    local package missing=()
+    is_debian || return 0
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    # An unrelated archive that is out of reach must not stop the installation.
+    as_root apt-get -qq update </dev/null >&2 || true
+    if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+        --no-remove -o Acquire::Retries=3 "${missing[@]}" </dev/null >/dev/null; then
+        echo "Cannot install them. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+}
