@@ -126,7 +126,7 @@ step_user_install() {
 # debian/rules turns on all of Debian's hardening flags.
 step_debian_build() {
     copy_source source
-    cd source
+    cd source || return
     DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage --build=binary --no-sign --jobs="$JOBS"
     run_tests build-debian/tests TESTS="$(cd tests && echo basic/*.vgtest)"
 }
