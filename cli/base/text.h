@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Small questions about strings and paths.
+#ifndef ARCGRIND_BASE_TEXT_H
+#define ARCGRIND_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// What follows the prefix, or NULL if the text does not start with it.
+const char *text_after(const char *text, const char *prefix);
+
+bool text_ends_with(const char *text, size_t length, const char *suffix);
+
+// The number of UTF-8 characters, which stands in for the number of columns.
+size_t text_width(const char *text);
+
+// The last `count` components of a path; all of it if there are fewer.
+const char *path_tail(const char *path, unsigned count);
+
+#endif

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// arcgrind diff: what got slower or faster, and a gate for CI.
+#include "commands/commands.h"
+
+#include "base/memory.h"
+#include "profile/reader.h"
+#include "profile/spelling.h"
+#include "view/comparison.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_LIMIT = 20 };
+enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN };
+enum { BY_DEFAULT = -1, BY_SELF, BY_INCLUSIVE };
+
+typedef struct {
+    const char *event;
+    int format;
+    int order;
+    uint64_t limit;
+    Percent threshold;
+    Percent fail_above;
+    List functions;
+} Settings;
+
+static void load_side(Side *side, char *path)
+{
+    side->path = path;
+    side->profile = reader_load(&path, 1, NO_POSITIONS);
+    side->graph = graph_build(side->profile, CLONES_JOINED);
+}
+
+static void free_side(Side *side)
+{
+    graph_free(&side->graph);
+    profile_free(side->profile);
+}
+
+static const char *first_shared_event(const Side *old, const Side *new)
+{
+    const Events *events = &old->profile->events;
+    for (size_t i = 0; i < events->count; i++) {
+        if (events_index(&new->profile->events, events->names[i]) >= 0)
+            return events->names[i];
+    }
+    fail("no event in common: %s has '%s', and %s has '%s'", old->path, events_join(events),
+         new->path, events_join(&new->profile->events));
+}
+
+static void choose_event(Side *side, const char *event)
+{
+    if (!events_find_metric(&side->profile->events, event, &side->metric))
+        fail("%s has no event '%s'; it records %s", side->path, event,
+             events_join(&side->profile->events));
+    side->total = metric_value(&side->metric, side->profile->totals);
+}
+
+static uint64_t cost_of(const Side *side, const Function *function, bool is_inclusive)
+{
+    if (!function)
+        return 0;
+    return metric_value(&side->metric, is_inclusive ? function->inclusive : function->self);
+}
+
+static Change measure(const Comparison *comparison, Pair pair, bool is_inclusive)
+{
+    return (Change){pair, cost_of(&comparison->old, pair.old, is_inclusive),
+                    cost_of(&comparison->new, pair.new, is_inclusive)};
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const Change *a = left;
+    const Change *b = right;
+    int order = compare_counts(distance(b->old, b->new), distance(a->old, a->new));
+    return order ? order : symbol_compare(change_symbol(a), change_symbol(b));
+}
+
+// A name that is missing from either run is an error, since a gate on it could never fail.
+static bool *find_named(const Pair *pairs, size_t count, const List *patterns)
+{
+    bool *is_named = allocate(count, sizeof *is_named);
+    for (size_t p = 0; p < patterns->count; p++) {
+        bool is_in_both = false;
+        for (size_t i = 0; i < count; i++) {
+            if (spelling_matches(patterns->items[p],
+                                 change_symbol(&(Change){.pair = pairs[i]})->name)) {
+                is_named[i] = true;
+                is_in_both |= pairs[i].old && pairs[i].new;
+            }
+        }
+        if (!is_in_both)
+            fail("no function that matches '%s' is in both profiles", patterns->items[p]);
+    }
+    return is_named;
+}
+
+static void list_changes(Comparison *comparison, const Settings *settings)
+{
+    size_t count = 0;
+    Pair *pairs = matching_pair(&comparison->old.graph, &comparison->new.graph, &count);
+    bool *is_named = find_named(pairs, count, &settings->functions);
+    bool has_gate = settings->fail_above != OPTION_UNSET;
+    comparison->changes = allocate(count, sizeof(Change));
+    comparison->gates = allocate(count + 1, sizeof(Change));
+    for (size_t i = 0; i < count; i++) {
+        Change change = measure(comparison, pairs[i], comparison->is_inclusive);
+        uint64_t size = distance(change.old, change.new);
+        if ((is_named[i] || settings->functions.count == 0) && size > 0 &&
+            compare_share(size, comparison->old.total, settings->threshold) >= 0)
+            comparison->changes[comparison->change_count++] = change;
+        if (has_gate && is_named[i] && pairs[i].old && pairs[i].new)
+            comparison->gates[comparison->gate_count++] = measure(comparison, pairs[i], true);
+    }
+    qsort(comparison->changes, comparison->change_count, sizeof(Change), compare_changes);
+    qsort(comparison->gates, comparison->gate_count, sizeof(Change), compare_changes);
+    if (has_gate && settings->functions.count == 0)
+        comparison->gates[comparison->gate_count++] =
+            (Change){.old = comparison->old.total, .new = comparison->new.total};
+    if (settings->limit > 0 && comparison->change_count > settings->limit) {
+        comparison->beyond_limit = comparison->change_count - settings->limit;
+        comparison->change_count = settings->limit;
+    }
+    free(is_named);
+    free(pairs);
+}
+
+static int compare(const Settings *settings, char *old_path, char *new_path)
+{
+    static void (*const printers[])(const Comparison *) = {
+        [FORMAT_TEXT] = comparison_print_text,
+        [FORMAT_JSON] = comparison_print_json,
+        [FORMAT_MARKDOWN] = comparison_print_markdown,
+    };
+    Comparison comparison = {.is_inclusive = settings->order == BY_INCLUSIVE,
+                             .allowed_growth = settings->fail_above};
+    load_side(&comparison.old, old_path);
+    load_side(&comparison.new, new_path);
+    const char *event =
+        settings->event ? settings->event : first_shared_event(&comparison.old, &comparison.new);
+    choose_event(&comparison.old, event);
+    choose_event(&comparison.new, event);
+    if (settings->fail_above != OPTION_UNSET && profile_is_empty(comparison.new.profile))
+        fail("%s holds no cost, so a gate on it would pass whatever the program did", new_path);
+
+    list_changes(&comparison, settings);
+    printers[settings->format](&comparison);
+    bool has_failed = false;
+    for (size_t i = 0; i < comparison.gate_count; i++)
+        has_failed |= comparison_fails(&comparison, &comparison.gates[i]);
+    free(comparison.changes);
+    free(comparison.gates);
+    free_side(&comparison.old);
+    free_side(&comparison.new);
+    return has_failed ? EXIT_REGRESSION : EXIT_SUCCESS;
+}
+
+static int diff(int argc, char **argv)
+{
+    Settings settings = {.order = BY_DEFAULT, .limit = OPTION_UNSET, .fail_above = OPTION_UNSET};
+    bool as_json = false;
+    const Option options[] = {
+        EVENT_OPTION(&settings.event),
+        {"fail-above", 0, "PERCENT", option_percent, &settings.fail_above,
+         "exit 1 if the total grew by more than this"},
+        {"function", 'f', "NAME", option_list, &settings.functions,
+         "show and gate this function instead; may be repeated"},
+        {"sort", 's', "self|inclusive", option_choice, &settings.order,
+         "the cost to list (default: self; with -f: inclusive)"},
+        {"limit", 'n', "N", option_count, &settings.limit,
+         "at most N functions, 0 for all (default: 20; JSON: 0)"},
+        {"threshold", 't', "PERCENT", option_percent, &settings.threshold,
+         "leave out changes below this share of the old total"},
+        {"format", 0, "text|json|markdown", option_choice, &settings.format,
+         "the form of the output (default: text)"},
+        JSON_OPTION(&as_json),
+        {0},
+    };
+    Operands files = options_parse(&diff_command, options, argc, argv);
+    if (files.count != 2)
+        options_fail(&diff_command, "expected two files; 'arcgrind merge' makes one of several");
+    if (as_json && settings.format == FORMAT_MARKDOWN)
+        options_fail(&diff_command, "--json contradicts --format=markdown");
+    if (as_json)
+        settings.format = FORMAT_JSON;
+    if (settings.limit == OPTION_UNSET)
+        settings.limit = settings.format == FORMAT_JSON ? 0 : DEFAULT_LIMIT;
+    if (settings.order == BY_DEFAULT)
+        settings.order = settings.functions.count > 0 ? BY_INCLUSIVE : BY_SELF;
+
+    int status = compare(&settings, files.items[0], files.items[1]);
+    list_free(&settings.functions);
+    return status;
+}
+
+const Command diff_command = {"diff", "OLD NEW",
+                              "Show which functions got slower or faster, and gate on it",
+                              "--fail-above=1% main.out branch.out", diff};

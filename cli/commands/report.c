@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// arcgrind report: the top functions, or the callers and callees of one.
+#include "commands/commands.h"
+
+#include "base/memory.h"
+#include "profile/reader.h"
+#include "view/json.h"
+#include "view/ranking.h"
+#include "view/table.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_LIMIT = 20 };
+
+typedef enum { CALLERS, CALLEES } Direction;
+
+// The function at the other end of an arc.
+typedef struct {
+    const Function *function;
+    const Arc *arc;
+    uint64_t cost;
+} Neighbour;
+
+// All arcs, grouped by the function at one end and with the costliest first.
+typedef struct {
+    Neighbour *items;
+    size_t *start; // Function f's are items[start[f]] up to items[start[f + 1]].
+} Neighbours;
+
+static int compare_neighbours(const void *left, const void *right)
+{
+    const Neighbour *a = left;
+    const Neighbour *b = right;
+    int order = compare_counts(b->cost, a->cost);
+    return order ? order : symbol_compare(&a->function->symbol, &b->function->symbol);
+}
+
+static Neighbours find_neighbours(const Ranking *ranking, Direction direction)
+{
+    const Graph *graph = ranking->graph;
+    Neighbours all = {allocate(graph->arcs.count, sizeof(Neighbour)),
+                      allocate(graph->functions.count + 1, sizeof(size_t))};
+    for (size_t i = 0; i < graph->arcs.count; i++) {
+        const Arc *arc = map_at(&graph->arcs, i);
+        all.start[direction == CALLERS ? arc->key.callee : arc->key.caller]++;
+    }
+    for (size_t i = 0; i < graph->functions.count; i++)
+        all.start[i + 1] += all.start[i];
+    for (size_t i = 0; i < graph->arcs.count; i++) {
+        const Arc *arc = map_at(&graph->arcs, i);
+        size_t own = direction == CALLERS ? arc->key.callee : arc->key.caller;
+        size_t other = direction == CALLERS ? arc->key.caller : arc->key.callee;
+        all.items[--all.start[own]] = (Neighbour){graph_function(graph, other), arc,
+                                                  metric_value(ranking->metric, arc->cost)};
+    }
+    for (size_t i = 0; i < graph->functions.count; i++)
+        qsort(all.items + all.start[i], all.start[i + 1] - all.start[i], sizeof(Neighbour),
+              compare_neighbours);
+    return all;
+}
+
+static const size_t *range_of(const Neighbours *all, const Ranking *ranking, const Entry *entry)
+{
+    return &all->start[entry->function - graph_function(ranking->graph, 0)];
+}
+
+static void print_neighbours(const Ranking *ranking, const Entry *entry, const Neighbours *all,
+                             const char *heading, const Screen *screen)
+{
+    const size_t *range = range_of(all, ranking, entry);
+    if (range[0] == range[1])
+        return;
+    Table table = table_new(CELLS("Cost", "%", "Calls", heading));
+    for (const Neighbour *next = all->items + range[0]; next < all->items + range[1]; next++)
+        table_add(&table,
+                  CELLS(number_grouped(next->cost).text,
+                        number_share(next->cost, ranking->total).text,
+                        number_grouped(next->arc->calls).text),
+                  next->function->symbol.name, symbol_place(&next->function->symbol), STYLE_PLAIN);
+    putchar('\n');
+    table_print(&table, screen);
+}
+
+// `neighbours` is NULL, or has an element for each direction.
+static void print_text(const Ranking *ranking, const Neighbours *neighbours)
+{
+    Screen screen = screen_for(stdout);
+    ranking_print_heading(ranking->graph->profile, ranking->metric, &screen);
+    if (!neighbours)
+        ranking_print_entries(ranking, ranking->entries, ranking->count, &screen);
+    for (size_t i = 0; neighbours && i < ranking->count; i++) {
+        ranking_print_entries(ranking, &ranking->entries[i], 1, &screen);
+        print_neighbours(ranking, &ranking->entries[i], &neighbours[CALLERS], "Caller", &screen);
+        print_neighbours(ranking, &ranking->entries[i], &neighbours[CALLEES], "Callee", &screen);
+    }
+    if (ranking->beyond_limit > 0)
+        printf("\n%s more; --limit=0 shows all.\n", number_grouped(ranking->beyond_limit).text);
+}
+
+static void write_neighbours(Json *json, const char *key, const Neighbours *all,
+                             const size_t *range, const Columns *columns)
+{
+    json_open(json, key, '[');
+    for (const Neighbour *next = all->items + range[0]; next < all->items + range[1]; next++) {
+        json_open(json, NULL, '{');
+        json_symbol(json, &next->function->symbol);
+        json_count(json, "calls", next->arc->calls);
+        json_costs(json, "cost", columns, next->arc->cost);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+static void print_json(const Ranking *ranking, const Neighbours *neighbours)
+{
+    static const char *const keys[] = {[CALLERS] = "callers", [CALLEES] = "callees"};
+    const Events *events = &ranking->graph->profile->events;
+    Columns columns = json_columns(events, events, events, ranking->metric->name);
+    Json json = {0};
+    json_open(&json, NULL, '{');
+    json_event_names(&json, &columns);
+    json_costs(&json, "totals", &columns, ranking->graph->profile->totals);
+    json_open(&json, "functions", '[');
+    for (const Entry *entry = ranking->entries; entry < ranking->entries + ranking->count;
+         entry++) {
+        json_open(&json, NULL, '{');
+        json_symbol(&json, &entry->function->symbol);
+        json_function_costs(&json, entry->function, &columns);
+        for (size_t i = 0; neighbours && i < COUNT_OF(keys); i++)
+            write_neighbours(&json, keys[i], &neighbours[i],
+                             range_of(&neighbours[i], ranking, entry), &columns);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    json_close(&json, '}');
+    free(columns.items);
+}
+
+static void print_report(const Graph *graph, const Metric *metric, const Selection *selection,
+                         bool as_json)
+{
+    Ranking ranking = ranking_build(graph, metric, selection);
+    Neighbours neighbours[2] = {{0}};
+    if (selection->function) {
+        if (ranking.count == 0)
+            fail("no function matches '%s'; --filter finds part of a name", selection->function);
+        neighbours[CALLERS] = find_neighbours(&ranking, CALLERS);
+        neighbours[CALLEES] = find_neighbours(&ranking, CALLEES);
+    }
+    (as_json ? print_json : print_text)(&ranking, selection->function ? neighbours : NULL);
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        free(neighbours[i].items);
+        free(neighbours[i].start);
+    }
+    free(ranking.entries);
+}
+
+static int report(int argc, char **argv)
+{
+    Selection selection = {.limit = OPTION_UNSET};
+    int order = SORT_SELF;
+    const char *event = NULL;
+    bool as_json = false;
+    const Option options[] = {
+        EVENT_OPTION(&event),
+        {"sort", 's', "self|inclusive|calls|name", option_choice, &order,
+         "the order of the rows (default: self)"},
+        {"limit", 'n', "N", option_count, &selection.limit,
+         "at most N functions, 0 for all (default: 20; JSON: 0)"},
+        {"threshold", 't', "PERCENT", option_percent, &selection.threshold,
+         "leave out functions below this share of the total"},
+        {"filter", 0, "TEXT", option_text, &selection.filter,
+         "only functions with TEXT in their name"},
+        {"function", 'f', "NAME", option_text, &selection.function,
+         "show this function's callers and callees"},
+        JSON_OPTION(&as_json),
+        {0},
+    };
+    Operands files = options_parse(&report_command, options, argc, argv);
+    selection.order = (SortOrder)order;
+    if (selection.limit == OPTION_UNSET)
+        selection.limit = as_json ? 0 : DEFAULT_LIMIT;
+
+    Profile *profile = reader_load(files.items, files.count, NO_POSITIONS);
+    Metric metric = events_choose(&profile->events, event);
+    Graph graph = graph_build(profile, CLONES_APART);
+    print_report(&graph, &metric, &selection, as_json);
+    graph_free(&graph);
+    profile_free(profile);
+    return EXIT_SUCCESS;
+}
+
+const Command report_command = {"report", "FILE...",
+                                "List the costliest functions, or the callers and callees of one",
+                                "--sort=inclusive callgrind.out.1234", report};

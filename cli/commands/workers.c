@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// arcgrind workers: the load on each thread or process.
+#include "commands/commands.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "profile/graph.h"
+#include "profile/reader.h"
+#include "profile/spelling.h"
+#include "view/json.h"
+#include "view/table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { BY_THREAD, BY_PROCESS };
+enum { COST, CALLS, FIGURES };
+enum { MINIMUM, MEAN, MAXIMUM, SPREAD, SUM, STATISTICS };
+
+// Processes on different hosts can share a pid. They show as the same part arriving again.
+typedef struct {
+    uint64_t pid;
+    uint64_t namesake;
+    uint64_t thread;
+} WorkerKey;
+
+typedef struct {
+    WorkerKey key;
+    const char *path; // Of its first file.
+    Name thread_name;
+    bool has_data;
+    uint64_t figures[FIGURES];
+} Worker;
+
+typedef struct {
+    uint64_t pid, thread, number;
+} PartKey;
+
+typedef struct {
+    PartKey key;
+    uint64_t arrivals;
+} PartCount;
+
+typedef struct {
+    const char *event;
+    const char *function;
+    int unit;
+    Map workers;
+    Map parts;
+} Survey;
+
+// Over the workers that have data. The mean is rounded to the nearest count.
+typedef struct {
+    size_t present;
+    uint64_t values[STATISTICS][FIGURES];
+} Statistics;
+
+static const char *const statistic_names[STATISTICS] = {"minimum", "mean", "maximum", "spread",
+                                                        "sum"};
+
+static Worker *worker_of(Survey *survey, const Part *part)
+{
+    PartCount *count = map_get(&survey->parts, &(PartKey){part->pid, part->thread, part->number});
+    WorkerKey key = {part->pid, count->arrivals++, survey->unit == BY_THREAD ? part->thread : 0};
+    Worker *worker = map_get(&survey->workers, &key);
+    if (!worker->path)
+        worker->path = part->path;
+    if (part->thread_name && survey->unit == BY_THREAD)
+        worker->thread_name = part->thread_name;
+    return worker;
+}
+
+// Each part is boiled down as it arrives, so a thousand ranks take no more memory than one.
+static void survey_part(const Part *part, Profile *profile, void *data)
+{
+    Survey *survey = data;
+    Worker *worker = worker_of(survey, part);
+    Metric metric = events_choose(&profile->events, survey->event);
+    Graph graph = graph_build(profile, CLONES_JOINED);
+    uint64_t total = metric_value(&metric, profile->totals);
+    uint64_t cost = survey->function ? 0 : total;
+    for (size_t i = 0; i < graph.functions.count; i++) {
+        const Function *function = graph_function(&graph, i);
+        if (survey->function && !spelling_matches(survey->function, function->symbol.name))
+            continue;
+        worker->has_data = true;
+        worker->figures[CALLS] = saturating_add(worker->figures[CALLS], function->calls);
+        cost = saturating_add(cost, metric_value(&metric, function->inclusive));
+    }
+    worker->figures[COST] = saturating_add(worker->figures[COST], smaller(cost, total));
+    graph_free(&graph);
+    profile_clear(profile);
+}
+
+// A process that was killed leaves an empty file: that is a worker without data.
+static void survey_files(Survey *survey, Profile *profile, Operands files)
+{
+    PartListener listener = {survey_part, survey};
+    for (size_t i = 0; i < files.count; i++) {
+        if (reader_is_placeholder(files.items, files.count, i))
+            continue;
+        if (reader_is_empty_file(files.items[i]))
+            worker_of(survey, &(Part){.path = files.items[i]});
+        else if (!reader_add_file(profile, files.items[i], &listener))
+            exit(EXIT_TROUBLE);
+    }
+}
+
+static Statistics summarise(const Map *workers)
+{
+    Statistics result = {.values[MINIMUM] = {UINT64_MAX, UINT64_MAX}};
+    uint64_t(*values)[FIGURES] = result.values;
+    for (size_t i = 0; i < workers->count; i++) {
+        const Worker *worker = map_at(workers, i);
+        result.present += worker->has_data;
+        for (int f = 0; worker->has_data && f < FIGURES; f++) {
+            values[MINIMUM][f] = smaller(values[MINIMUM][f], worker->figures[f]);
+            values[MAXIMUM][f] = larger(values[MAXIMUM][f], worker->figures[f]);
+            values[SUM][f] = saturating_add(values[SUM][f], worker->figures[f]);
+        }
+    }
+    for (int f = 0; result.present > 0 && f < FIGURES; f++) {
+        values[SPREAD][f] = values[MAXIMUM][f] - values[MINIMUM][f];
+        values[MEAN][f] = values[SUM][f] / result.present +
+                          (2 * (values[SUM][f] % result.present) >= result.present);
+    }
+    return result;
+}
+
+static int compare_workers(const void *left, const void *right)
+{
+    const WorkerKey *a = left;
+    const WorkerKey *b = right;
+    int order = compare_counts(a->pid, b->pid);
+    if (order == 0)
+        order = compare_counts(a->namesake, b->namesake);
+    return order ? order : compare_counts(a->thread, b->thread);
+}
+
+static char *label_of(const Worker *worker)
+{
+    char *label = NULL;
+    size_t length = 0;
+    FILE *out = string_stream(&label, &length);
+    if (worker->key.pid)
+        fprintf(out, "pid %" PRIu64, worker->key.pid);
+    else
+        fputs("pid ?", out);
+    if (worker->key.thread)
+        fprintf(out, " thread %" PRIu64, worker->key.thread);
+    if (worker->thread_name)
+        fprintf(out, " \"%s\"", worker->thread_name);
+    fclose(out);
+    return label;
+}
+
+static void add_row(Table *table, const uint64_t *figures, uint64_t sum, const char *label,
+                    const char *place)
+{
+    if (figures)
+        table_add(table,
+                  CELLS(number_grouped(figures[COST]).text, number_share(figures[COST], sum).text,
+                        number_grouped(figures[CALLS]).text),
+                  label, place, STYLE_PLAIN);
+    else
+        table_add(table, CELLS("absent", "", "absent"), label, place, STYLE_DIM);
+}
+
+static void print_text(const Survey *survey, Name event, const uint32_t *order,
+                       const Statistics *statistics)
+{
+    Screen screen = screen_for(stdout);
+    uint64_t sum = statistics->values[SUM][COST];
+    Table table = table_new(CELLS(event, "%", "Calls", "Worker"));
+    for (size_t i = 0; i < survey->workers.count; i++) {
+        const Worker *worker = map_at(&survey->workers, order[i]);
+        char *label = label_of(worker);
+        add_row(&table, worker->has_data ? worker->figures : NULL, sum, label, worker->path);
+        free(label);
+    }
+    table_add(&table, CELLS("", "", ""), "", NULL, STYLE_PLAIN);
+    for (int i = 0; i < STATISTICS; i++)
+        add_row(&table, statistics->values[i], sum, statistic_names[i], NULL);
+    screen_field(&screen, "Cost of:", survey->function ? survey->function : "the whole run");
+    printf("Workers: %zu, of which %zu absent\n\n", survey->workers.count,
+           survey->workers.count - statistics->present);
+    table_print(&table, &screen);
+}
+
+static void write_count_or_null(Json *json, const char *key, uint64_t count, bool is_known)
+{
+    if (is_known)
+        json_count(json, key, count);
+    else
+        json_string(json, key, NULL);
+}
+
+static void print_json(const Survey *survey, Name event, const uint32_t *order,
+                       const Statistics *statistics)
+{
+    static const char *const figure_names[FIGURES] = {"cost", "calls"};
+    Json json = {0};
+    json_open(&json, NULL, '{');
+    json_string(&json, "event", event);
+    json_string(&json, "function", survey->function);
+    json_open(&json, "workers", '[');
+    for (size_t i = 0; i < survey->workers.count; i++) {
+        const Worker *worker = map_at(&survey->workers, order[i]);
+        json_open(&json, NULL, '{');
+        write_count_or_null(&json, "pid", worker->key.pid, worker->key.pid != 0);
+        write_count_or_null(&json, "thread", worker->key.thread, worker->key.thread != 0);
+        json_string(&json, "name", worker->thread_name);
+        json_string(&json, "file", worker->path);
+        for (int f = 0; f < FIGURES; f++)
+            write_count_or_null(&json, figure_names[f], worker->figures[f], worker->has_data);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    for (int f = 0; f < FIGURES; f++) {
+        json_open(&json, figure_names[f], '{');
+        for (int i = 0; i < STATISTICS; i++)
+            json_count(&json, statistic_names[i], statistics->values[i][f]);
+        json_close(&json, '}');
+    }
+    json_close(&json, '}');
+}
+
+static int workers(int argc, char **argv)
+{
+    Survey survey = {
+        .workers = map_new(sizeof(WorkerKey), sizeof(Worker)),
+        .parts = map_new(sizeof(PartKey), sizeof(PartCount)),
+    };
+    bool as_json = false;
+    const Option options[] = {
+        EVENT_OPTION(&survey.event),
+        {"function", 'f', "NAME", option_text, &survey.function,
+         "the inclusive cost and calls of this function"},
+        {"by", 0, "thread|process", option_choice, &survey.unit,
+         "what counts as one worker (default: thread)"},
+        JSON_OPTION(&as_json),
+        {0},
+    };
+    Operands files = options_parse(&workers_command, options, argc, argv);
+
+    Profile *profile = profile_new(NO_POSITIONS);
+    survey_files(&survey, profile, files);
+    Statistics statistics = summarise(&survey.workers);
+    if (statistics.present == 0 && survey.function)
+        fail("no function matches '%s'", survey.function);
+    if (statistics.present == 0)
+        fail("no worker has any data");
+    uint32_t *order = map_sorted(&survey.workers, compare_workers);
+    Name event = events_choose(&profile->events, survey.event).name;
+    (as_json ? print_json : print_text)(&survey, event, order, &statistics);
+
+    free(order);
+    profile_free(profile);
+    map_clear(&survey.workers);
+    map_clear(&survey.parts);
+    return EXIT_SUCCESS;
+}
+
+const Command workers_command = {"workers", "FILE...", "Show the load on each thread or process",
+                                 "--function=solve callgrind.out.1234-*", workers};

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "launch/monitor.h"
+
+#include "base/list.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "launch/installation.h"
+#include "launch/process.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool runs_a_profiler(pid_t pid)
+{
+    char *path = process_executable(pid);
+    const char *name = path ? path_tail(path, 1) : "";
+    bool is_profiler =
+        (text_after(name, "arcgrind-") || text_after(name, "callgrind-")) && strstr(name, "-linux");
+    free(path);
+    return is_profiler;
+}
+
+static FILE *open_proc_file(pid_t pid, const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
+    return fopen(path, "r");
+}
+
+// The process has mapped PREFIX-shared-mem-vgdb-PID-by-USER-on-HOST. Reading the names from there
+// reaches a run whose TMPDIR, LOGNAME or --vgdb-prefix differs from ours.
+static bool parse_mapping(const char *line, Target *target)
+{
+    char marker[64];
+    snprintf(marker, sizeof marker, "-shared-mem-vgdb-%d-by-", (int)target->pid);
+    const char *prefix = strchr(line, '/');
+    const char *prefix_end = prefix ? strstr(prefix, marker) : NULL;
+    const char *user = prefix_end ? prefix_end + strlen(marker) : NULL;
+    const char *user_end = user ? strstr(user, "-on-") : NULL;
+    if (!user_end)
+        return false;
+    const char *host = user_end + strlen("-on-");
+    target->prefix = name_intern(prefix, (size_t)(prefix_end - prefix));
+    target->user = name_intern(user, (size_t)(user_end - user));
+    target->host = name_intern(host, strcspn(host, "\n"));
+    return true;
+}
+
+static bool find_pipes(Target *target)
+{
+    FILE *maps = open_proc_file(target->pid, "maps");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool is_found = false;
+    while (maps && !is_found && getline(&line, &capacity, maps) > 0)
+        is_found = parse_mapping(line, target);
+    free(line);
+    if (maps)
+        fclose(maps);
+    return is_found;
+}
+
+// The command line without the launcher and its options.
+static Name program_of(pid_t pid)
+{
+    FILE *arguments = open_proc_file(pid, "cmdline");
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = string_stream(&text, &length);
+    char *word = NULL;
+    size_t capacity = 0;
+    for (size_t i = 0; arguments && getdelim(&word, &capacity, '\0', arguments) > 0; i++) {
+        if (ftell(out) > 0)
+            fprintf(out, " %s", word);
+        else if (i > 0 && *word != '-')
+            fputs(word, out);
+    }
+    fclose(out);
+    Name program = name_of(text);
+    free(word);
+    free(text);
+    if (arguments)
+        fclose(arguments);
+    return program;
+}
+
+Target *monitor_find(pid_t pid, const char *prefix, size_t *count)
+{
+    struct dirent **entries = NULL;
+    int entry_count = scandir("/proc", &entries, NULL, versionsort);
+    if (entry_count < 0)
+        fail("cannot list the processes in /proc");
+    Target *targets = allocate((size_t)entry_count, sizeof *targets);
+    *count = 0;
+    for (int i = 0; i < entry_count; i++) {
+        uint64_t number = 0;
+        bool is_wanted =
+            parse_number(entries[i]->d_name, &number) && (!pid || number == (uint64_t)pid);
+        Target target = {.pid = (pid_t)number};
+        if (is_wanted && runs_a_profiler(target.pid) && find_pipes(&target) &&
+            (!prefix || strcmp(prefix, target.prefix) == 0)) {
+            target.program = program_of(target.pid);
+            targets[(*count)++] = target;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return targets;
+}
+
+char *monitor_send(const Target *target, const char *command, const char *argument)
+{
+    List argv = {0};
+    list_take(&argv, installation_vgdb());
+    list_take(&argv, string_format("--pid=%d", (int)target->pid));
+    list_take(&argv, string_format("--vgdb-prefix=%s", target->prefix));
+    // As one word, so that vgdb takes no part of the argument for an option.
+    list_take(&argv,
+              string_format("%s%s%s", command, argument ? " " : "", argument ? argument : ""));
+    setenv("LOGNAME", target->user, 1);
+    setenv("HOST", target->host, 1);
+    bool succeeded = false;
+    char *reply = process_capture(argv.items, &succeeded);
+    list_free(&argv);
+    if (succeeded)
+        return reply;
+    for (char *newline = reply; (newline = strchr(newline, '\n'));)
+        *newline = ' ';
+    message("pid %d did not answer: %s", (int)target->pid, reply);
+    free(reply);
+    return NULL;
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The event types of a profile. Cost arrays have one entry for each recorded event. A derived
+// event, from a header line such as "event: Sum = Ir + 10 Dr", is worked out when asked for.
+#ifndef ARCGRIND_PROFILE_EVENTS_H
+#define ARCGRIND_PROFILE_EVENTS_H
+
+#include "base/list.h"
+#include "base/names.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_EVENTS = 128 };
+
+// What an "event:" line says about one event, recorded or derived.
+typedef struct {
+    Name name;
+    Name formula;     // Or NULL.
+    Name description; // Or NULL.
+} EventNote;
+
+typedef struct {
+    size_t count;
+    Name names[MAX_EVENTS];
+    size_t note_count;
+    EventNote notes[MAX_EVENTS];
+} Events;
+
+// One event to look at, as a weighted sum of the recorded ones.
+typedef struct {
+    Name name;
+    size_t count;
+    uint64_t weights[MAX_EVENTS];
+} Metric;
+
+// The place of a recorded event in cost arrays, or -1.
+int events_index(const Events *events, Name name);
+
+// Keeps the first note on each event. Returns false if there is no room.
+bool events_add_note(Events *events, EventNote note);
+
+// The recorded names with spaces between them, as a string to free.
+char *events_join(const Events *events);
+
+// Looks up an event by name, and returns whether the profile has it.
+bool events_find_metric(const Events *events, const char *name, Metric *metric);
+
+// The same, but a NULL name means the first event, and a missing one ends the command.
+Metric events_choose(const Events *events, const char *name);
+
+uint64_t metric_value(const Metric *metric, const uint64_t *costs);
+
+void costs_add(uint64_t *sum, const uint64_t *costs, size_t count);
+
+#endif

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Pairs the functions of two builds of a program, whose directories and even file names may differ.
+#ifndef ARCGRIND_PROFILE_MATCHING_H
+#define ARCGRIND_PROFILE_MATCHING_H
+
+#include "profile/graph.h"
+
+// One side is NULL for a function that only the other build has.
+typedef struct {
+    const Function *old;
+    const Function *new;
+} Pair;
+
+// Every function of both graphs is in exactly one pair. Free the array.
+Pair *matching_pair(const Graph *old, const Graph *new, size_t *count);
+
+#endif

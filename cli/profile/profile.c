@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "profile/profile.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const position_names[POSITION_KINDS] = {"instr", "bb", "line"};
+
+Profile *profile_new(unsigned kept_positions)
+{
+    Profile *profile = allocate(1, sizeof *profile);
+    profile->kept_positions = kept_positions;
+    profile->positions_in_all = ALL_POSITIONS;
+    return profile;
+}
+
+void profile_set_events(Profile *profile, const Name *names, size_t count)
+{
+    size_t costs_size = count * sizeof(uint64_t);
+    memcpy(profile->events.names, names, count * sizeof *names);
+    profile->events.count = count;
+    profile->contexts = map_new(sizeof(Symbol), sizeof(Context) + costs_size);
+    profile->arcs = map_new(sizeof(ArcKey), sizeof(Arc) + costs_size);
+    profile->sites = map_new(sizeof(Site), sizeof(SiteCost) + costs_size);
+    profile->links = map_new(sizeof(LinkKey), sizeof(Link) + costs_size);
+}
+
+void profile_clear(Profile *profile)
+{
+    memset(profile->totals, 0, sizeof profile->totals);
+    map_clear(&profile->contexts);
+    map_clear(&profile->arcs);
+    map_clear(&profile->sites);
+    map_clear(&profile->links);
+}
+
+void profile_free(Profile *profile)
+{
+    profile_clear(profile);
+    list_free(&profile->descriptions);
+    free(profile);
+}
+
+static Site kept_part_of(const Profile *profile, const Site *site)
+{
+    Site kept = *site;
+    for (unsigned kind = 0; kind < POSITION_KINDS; kind++) {
+        if (!(profile->kept_positions & 1U << kind))
+            kept.position[kind] = 0;
+    }
+    return kept;
+}
+
+void profile_add_self(Profile *profile, const Site *site, const uint64_t *costs)
+{
+    Context *context = map_at(&profile->contexts, site->context);
+    costs_add(context->self, costs, profile->events.count);
+    if (profile->kept_positions) {
+        Site key = kept_part_of(profile, site);
+        SiteCost *record = map_get(&profile->sites, &key);
+        costs_add(record->self, costs, profile->events.count);
+    }
+}
+
+void profile_add_link(Profile *profile, const LinkKey *key, uint64_t count, uint64_t executed,
+                      const uint64_t *costs)
+{
+    if (key->kind == LINK_CALL) {
+        ArcKey arc_key = {(uint32_t)key->from.context, (uint32_t)key->to.context};
+        Arc *arc = map_get(&profile->arcs, &arc_key);
+        arc->calls = saturating_add(arc->calls, count);
+        costs_add(arc->cost, costs, profile->events.count);
+    }
+    if (profile->kept_positions) {
+        LinkKey kept = {kept_part_of(profile, &key->from), kept_part_of(profile, &key->to),
+                        key->kind};
+        Link *link = map_get(&profile->links, &kept);
+        link->count = saturating_add(link->count, count);
+        link->executed = saturating_add(link->executed, executed);
+        costs_add(link->cost, costs, profile->events.count);
+    }
+}
+
+bool profile_is_empty(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        if (profile->totals[i] > 0)
+            return false;
+    }
+    return true;
+}

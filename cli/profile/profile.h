@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The sum of the parts that have been read, in the file format's own terms. Records with the same
+// key are added up as they arrive, so memory follows the size of the result and not of the input.
+#ifndef ARCGRIND_PROFILE_PROFILE_H
+#define ARCGRIND_PROFILE_PROFILE_H
+
+#include "base/map.h"
+#include "profile/events.h"
+
+#define UNKNOWN_NAME "???"
+
+// The "desc:" line by which a merged file keeps `is_from_cachegrind`.
+#define CACHEGRIND_DESCRIPTION "Origin: Cachegrind"
+
+enum { POSITION_INSTR, POSITION_BB, POSITION_LINE, POSITION_KINDS };
+
+// Sets of position kinds.
+enum {
+    NO_POSITIONS = 0,
+    INSTR_POSITIONS = 1 << POSITION_INSTR,
+    LINE_POSITIONS = 1 << POSITION_LINE,
+    ALL_POSITIONS = (1 << POSITION_KINDS) - 1,
+};
+
+extern const char *const position_names[POSITION_KINDS];
+
+typedef struct {
+    Name name;
+    Name file;
+    Name object;
+} Symbol;
+
+// What "fn=" names: a function, perhaps with a recursion level and callers, as in f'2'main.
+typedef struct {
+    Symbol symbol;
+    uint64_t self[];
+} Context;
+
+typedef struct {
+    uint32_t caller;
+    uint32_t callee;
+} ArcKey;
+
+// All calls from one context to another.
+typedef struct {
+    ArcKey key;
+    uint64_t calls;
+    uint64_t cost[];
+} Arc;
+
+// A place in a context's code. The file differs from the context's where code was inlined.
+typedef struct {
+    size_t context;
+    Name file;
+    uint64_t position[POSITION_KINDS];
+} Site;
+
+typedef struct {
+    Site site;
+    uint64_t self[];
+} SiteCost;
+
+enum { LINK_CALL, LINK_JUMP, LINK_BRANCH };
+
+typedef struct {
+    Site from;
+    Site to;
+    uint64_t kind;
+} LinkKey;
+
+// The calls or jumps from one site to another.
+typedef struct {
+    LinkKey key;
+    uint64_t count;
+    uint64_t executed; // For a branch, `count` is how often it was taken.
+    uint64_t cost[];
+} Link;
+
+typedef struct {
+    unsigned kept_positions; // Sites and links are kept only if this is not empty.
+    unsigned positions_in_all;
+    unsigned positions_in_any;
+    bool is_from_cachegrind; // It names a function once for each file that was inlined into it.
+
+    size_t part_count;
+    const char *first_path;
+    Name command;      // Of the first part that has one, or NULL.
+    uint64_t pid;      // 0 unless all parts agree.
+    List descriptions; // The "desc:" lines on which all parts agree.
+
+    Events events;
+    uint64_t totals[MAX_EVENTS];
+    Map contexts, arcs, sites, links;
+} Profile;
+
+Profile *profile_new(unsigned kept_positions);
+void profile_free(Profile *profile);
+
+// Fixes the recorded events. Comes once, before any cost.
+void profile_set_events(Profile *profile, const Name *names, size_t count);
+
+// Forgets all costs, but not the events.
+void profile_clear(Profile *profile);
+
+void profile_add_self(Profile *profile, const Site *site, const uint64_t *costs);
+void profile_add_link(Profile *profile, const LinkKey *key, uint64_t count, uint64_t executed,
+                      const uint64_t *costs);
+
+bool profile_is_empty(const Profile *profile);
+
+static inline const Context *profile_context(const Profile *profile, size_t number)
+{
+    return map_at(&profile->contexts, number);
+}
+
+#endif

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "profile/reader.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "profile/reader_state.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool read_line(Reader *reader, const char *line)
+{
+    if (is_digit(*line) || *line == '+' || *line == '-' || *line == '*')
+        return reader_enter_body(reader) && reader_cost_line(reader, line);
+
+    // Xdebug puts a rule of equals signs between the profiles that it appends to one file.
+    if (*line == '\0' || *line == '#' || text_after(line, "===="))
+        return true;
+
+    size_t key_length = 0;
+    while (isalnum((unsigned char)line[key_length]) || line[key_length] == '_')
+        key_length++;
+    if (key_length > 0 && line[key_length] == '=')
+        return reader_enter_body(reader) && reader_spec_line(reader, line, key_length);
+    if (key_length > 0 && line[key_length] == ':')
+        return reader_header_line(reader, line, key_length);
+    if (reader->lines.lacks_newline && reader->lines.number > 1)
+        return lines_reject(&reader->lines, "the file is truncated within '%.60s'", line);
+    return lines_reject(&reader->lines, "not a line of a callgrind profile: '%.60s'", line);
+}
+
+static bool read_lines(Reader *reader)
+{
+    for (const char *line; (line = lines_next(&reader->lines));) {
+        if (!read_line(reader, line))
+            return false;
+    }
+    if (reader->lines.failed)
+        return false;
+    if (reader->lines.number == 0)
+        return lines_reject(&reader->lines, "the file is empty");
+    if (reader->column_count == 0)
+        return lines_reject(&reader->lines, "the file ends without an 'events:' line");
+    return reader->stage == BETWEEN_PARTS || reader_end_part(reader);
+}
+
+bool reader_add_file(Profile *profile, const char *path, const PartListener *listener)
+{
+    Reader reader = {
+        .profile = profile,
+        .listener = listener,
+        .part.path = path,
+        .positions = LINE_POSITIONS,
+        .aliases = reader_new_aliases(),
+    };
+    if (!lines_open(&reader.lines, path))
+        return false;
+    read_lines(&reader);
+    map_clear(&reader.aliases);
+    list_free(&reader.descriptions);
+    return lines_close(&reader.lines);
+}
+
+bool reader_is_empty_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
+bool reader_is_placeholder(char *const *paths, size_t count, size_t index)
+{
+    if (!reader_is_empty_file(paths[index]))
+        return false;
+    // Starting at the next path finds the answer at once in a sorted list.
+    for (size_t i = 1; i < count; i++) {
+        const char *suffix = text_after(paths[(index + i) % count], paths[index]);
+        if (suffix && suffix[0] == '-' && is_digit(suffix[1]))
+            return true;
+    }
+    return false;
+}
+
+bool reader_add_files(Profile *profile, char *const *paths, size_t count,
+                      const PartListener *listener)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!reader_is_placeholder(paths, count, i) &&
+            !reader_add_file(profile, paths[i], listener))
+            return false;
+    }
+    return true;
+}
+
+Profile *reader_load(char *const *paths, size_t count, unsigned kept_positions)
+{
+    Profile *profile = profile_new(kept_positions);
+    if (!reader_add_files(profile, paths, count, NULL)) {
+        profile_free(profile);
+        exit(EXIT_TROUBLE);
+    }
+    return profile;
+}

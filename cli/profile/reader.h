@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Reads files in the callgrind format, from any producer, into a profile. A file that is malformed
+// or truncated is refused with its name, the line and the cause.
+#ifndef ARCGRIND_PROFILE_READER_H
+#define ARCGRIND_PROFILE_READER_H
+
+#include "profile/profile.h"
+
+// What a part's header says about where it comes from. Numbers that it lacks are 0.
+typedef struct {
+    const char *path;
+    uint64_t pid;
+    uint64_t thread;
+    uint64_t number;
+    Name thread_name; // Or NULL.
+} Part;
+
+// Hears of each part once it is in the profile, and may then clear the profile.
+typedef struct {
+    void (*part_read)(const Part *part, Profile *profile, void *data);
+    void *data;
+} PartListener;
+
+// Adds a file to the profile, or prints a message and returns false. The listener may be NULL.
+bool reader_add_file(Profile *profile, const char *path, const PartListener *listener);
+
+// The same for several files, of which placeholders are skipped.
+bool reader_add_files(Profile *profile, char *const *paths, size_t count,
+                      const PartListener *listener);
+
+// Sums files into a new profile. A bad file ends the command.
+Profile *reader_load(char *const *paths, size_t count, unsigned kept_positions);
+
+bool reader_is_empty_file(const char *path);
+
+// Whether paths[index] is the empty NAME that Callgrind leaves beside its files NAME-TT.
+bool reader_is_placeholder(char *const *paths, size_t count, size_t index);
+
+#endif

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "profile/spelling.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ELLIPSIS "..."
+#define DIGITS "0123456789"
+
+// How deep a scan is inside brackets. Within round ones, < and > may be comparisons.
+typedef struct {
+    size_t round;
+    size_t angle;
+} Nesting;
+
+// Moves past one token: a character, an arrow, or an operator's name, whose symbols are no
+// brackets.
+static const char *step(const char *text, Nesting *nesting)
+{
+    const char *symbols = *text == 'o' ? text_after(text, "operator") : NULL;
+    if (symbols)
+        return symbols + (text_after(symbols, "()") ? 2 : strspn(symbols, "<>=-"));
+    if (text[0] == '-' && text[1] == '>')
+        return text + 2;
+    if (*text == '(' || *text == '[' || *text == '{')
+        nesting->round++;
+    else if ((*text == ')' || *text == ']' || *text == '}') && nesting->round > 0)
+        nesting->round--;
+    else if (*text == '<' && nesting->round == 0)
+        nesting->angle++;
+    else if (*text == '>' && nesting->round == 0 && nesting->angle > 0)
+        nesting->angle--;
+    return text + 1;
+}
+
+static bool is_outside(Nesting nesting)
+{
+    return nesting.round == 0 && nesting.angle == 0;
+}
+
+// Not every apostrophe separates: Rust has Iter<'a>, and Python <method 'read' of 'file' objects>.
+Name spelling_function(Name context)
+{
+    const char *last = strrchr(context, '\'');
+    if (!last || last == context)
+        return context;
+    Nesting nesting = {0};
+    for (const char *next = context; *next; next = step(next, &nesting)) {
+        if (*next != '\'' || !is_outside(nesting))
+            continue;
+        if (next == context || next[-1] == ' ' || next[-1] == ':' || next[1] == '\0')
+            break;
+        return name_intern(context, (size_t)(next - context));
+    }
+    uint64_t level = 0;
+    return parse_number(last + 1, &level) ? name_intern(context, (size_t)(last - context))
+                                          : context;
+}
+
+bool spelling_is_inner(Name context, Name function)
+{
+    const char *suffix = context + strlen(function);
+    size_t digits = *suffix ? strspn(suffix + 1, DIGITS) : 0;
+    return digits > 0 && (suffix[digits + 1] == '\0' || suffix[digits + 1] == '\'');
+}
+
+// Whether the text is nothing but suffixes such as .constprop.0.isra.0
+static bool is_clone_suffix(const char *text)
+{
+    static const char *const kinds[] = {".isra",     ".constprop",  ".part",       ".cold",
+                                        ".lto_priv", ".llvm",       ".localalias", ".clone",
+                                        ".__uniq",   ".specialized"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *rest = text_after(text, kinds[i]);
+        if (rest && (*rest == '\0' || (*rest == '.' && !isupper((unsigned char)rest[1]))))
+            return true;
+    }
+    return false;
+}
+
+static bool is_rust_hash(const char *text)
+{
+    const char *digits = text_after(text, "::h");
+    return digits && strspn(digits, DIGITS "abcdef") == 16 && (!digits[16] || digits[16] == '.');
+}
+
+static bool is_symbol_version(const char *text)
+{
+    size_t signs = strspn(text, "@");
+    return (signs == 1 || signs == 2) && isupper((unsigned char)text[signs]) &&
+           text[signs + strspn(text + signs, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_." DIGITS)] == '\0';
+}
+
+Name spelling_across_builds(Name function)
+{
+    for (const char *next = function + (*function != '\0'); *next; next++) {
+        if ((*next == '.' && is_clone_suffix(next)) || (*next == ':' && is_rust_hash(next)) ||
+            (*next == '@' && next[-1] != '@' && is_symbol_version(next)) ||
+            (*next == ' ' && (text_after(next, " [clone .") || text_after(next, " (.llvm."))))
+            return name_intern(function, (size_t)(next - function));
+    }
+    return function;
+}
+
+// A bracket that follows a name opens its arguments. Others belong to the name, as in
+// (anonymous namespace)::f or <T as Trait>::f.
+static bool follows_name(const char *name, const char *bracket)
+{
+    return bracket > name && bracket[-1] != ' ' && bracket[-1] != ':';
+}
+
+static size_t length_without_parameters(const char *name)
+{
+    size_t length = strlen(name);
+    Nesting nesting = {0};
+    for (const char *next = name; *next; next = step(next, &nesting)) {
+        if (*next == '(' && is_outside(nesting) && follows_name(name, next))
+            length = (size_t)(next - name);
+        else if (*next == ':' && is_outside(nesting)) // A lambda or class local to a function.
+            length = (size_t)-1;
+    }
+    return length;
+}
+
+static bool fits(const char *pattern, const char *name)
+{
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+bool spelling_matches(const char *pattern, Name function)
+{
+    Name stable = spelling_across_builds(function);
+    char *bare = string_copy(stable, length_without_parameters(stable));
+    bool matches = fits(pattern, function) || fits(pattern, stable) || fits(pattern, bare);
+    free(bare);
+    return matches;
+}
+
+// Replaces what is inside the outermost brackets of one kind, unless that would save nothing.
+static void elide(char *name, char opening)
+{
+    char *out = name;
+    Nesting nesting = {0};
+    for (const char *next = name; *next;) {
+        const char *start = next;
+        Nesting before = nesting;
+        bool opens = *start == opening && follows_name(name, out) && before.round == 0;
+        do
+            next = step(next, &nesting);
+        while (opens && *next && (nesting.round != before.round || nesting.angle != before.angle));
+        size_t length = (size_t)(next - start);
+        if (opens && length > strlen(ELLIPSIS) + 2) {
+            char closing = next[-1];
+            *out++ = opening;
+            out = stpcpy(out, ELLIPSIS);
+            *out++ = closing;
+        } else {
+            memmove(out, start, length);
+            out += length;
+        }
+    }
+    *out = '\0';
+}
+
+char *spelling_shorten(const char *name, size_t width)
+{
+    char *text = string_copy(name, strlen(name));
+    if (text_width(text) > width)
+        elide(text, '<');
+    if (text_width(text) > width)
+        elide(text, '(');
+    size_t length = text_width(text);
+    if (length <= width)
+        return text;
+
+    const char *tail = text;
+    for (; *tail && length + strlen(ELLIPSIS) > width; length--) {
+        do
+            tail++;
+        while ((*tail & 0xc0) == 0x80);
+    }
+    char *shortened = string_format(ELLIPSIS "%s", tail);
+    free(text);
+    return shortened;
+}

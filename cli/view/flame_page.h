@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Writes a flame graph as one HTML page that needs no other file. The page's markup, style and
+// script are in page/, and are compiled in; the stacks go in as JSON and never as markup.
+#ifndef ARCGRIND_VIEW_FLAME_PAGE_H
+#define ARCGRIND_VIEW_FLAME_PAGE_H
+
+#include "profile/stacks.h"
+
+void flame_page_write(const char *path, const Stacks *stacks, const char *title);
+
+#endif

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/json.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+static void begin_value(Json *json, const char *key, bool starts_line)
+{
+    if (json->needs_comma)
+        putchar(',');
+    if (starts_line)
+        printf("\n%*s", (int)json->depth, "");
+    else if (json->needs_comma)
+        putchar(' ');
+    if (key) {
+        escape_json(stdout, key);
+        fputs(": ", stdout);
+    }
+    json->needs_comma = true;
+}
+
+void json_open(Json *json, const char *key, char bracket)
+{
+    begin_value(json, key, json->depth == 1 || (json->depth == 2 && !key));
+    putchar(bracket);
+    json->depth++;
+    json->needs_comma = false;
+}
+
+void json_close(Json *json, char bracket)
+{
+    json->needs_comma = true;
+    printf(--json->depth == 0 ? "\n%c\n" : "%c", bracket);
+}
+
+void json_literal(Json *json, const char *key, const char *literal)
+{
+    begin_value(json, key, json->depth == 1);
+    fputs(literal, stdout);
+}
+
+void json_string(Json *json, const char *key, const char *text)
+{
+    json_literal(json, key, text ? "" : "null");
+    if (text)
+        escape_json(stdout, text);
+}
+
+void json_count(Json *json, const char *key, uint64_t count)
+{
+    json_literal(json, key, "");
+    printf("%" PRIu64, count);
+}
+
+void json_symbol(Json *json, const Symbol *symbol)
+{
+    json_string(json, "name", symbol->name);
+    json_string(json, "file", symbol->file);
+    json_string(json, "object", symbol->object);
+}
+
+Columns json_columns(const Events *events, const Events *others, const Events *own, Name chosen)
+{
+    Columns columns = {allocate(events->count + 1, sizeof(Metric)), 0};
+    bool has_chosen = false;
+    for (size_t i = 0; i < events->count; i++) {
+        if (events_index(others, events->names[i]) < 0)
+            continue;
+        columns.items[columns.count++] = events_choose(own, events->names[i]);
+        has_chosen |= events->names[i] == chosen;
+    }
+    if (!has_chosen)
+        columns.items[columns.count++] = events_choose(own, chosen);
+    return columns;
+}
+
+void json_event_names(Json *json, const Columns *columns)
+{
+    json_open(json, "events", '[');
+    for (size_t i = 0; i < columns->count; i++)
+        json_string(json, NULL, columns->items[i].name);
+    json_close(json, ']');
+}
+
+void json_costs(Json *json, const char *key, const Columns *columns, const uint64_t *costs)
+{
+    json_open(json, key, '{');
+    for (size_t i = 0; i < columns->count; i++)
+        json_count(json, columns->items[i].name, metric_value(&columns->items[i], costs));
+    json_close(json, '}');
+}
+
+void json_function_costs(Json *json, const Function *function, const Columns *columns)
+{
+    json_count(json, "calls", function->calls);
+    json_costs(json, "self", columns, function->self);
+    json_costs(json, "inclusive", columns, function->inclusive);
+}

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Writes JSON to standard output, and takes care of the commas. Each item of an array near the top
+// gets a line of its own, for the sake of grep and diff. A key is NULL within an array.
+#ifndef ARCGRIND_VIEW_JSON_H
+#define ARCGRIND_VIEW_JSON_H
+
+#include "profile/graph.h"
+
+typedef struct {
+    unsigned depth;
+    bool needs_comma;
+} Json;
+
+void json_open(Json *json, const char *key, char bracket);
+void json_close(Json *json, char bracket);
+
+// A NULL text is written as null.
+void json_string(Json *json, const char *key, const char *text);
+void json_count(Json *json, const char *key, uint64_t count);
+
+// A value that is JSON already, such as true or 1.5.
+void json_literal(Json *json, const char *key, const char *literal);
+
+// The members "name", "file" and "object".
+void json_symbol(Json *json, const Symbol *symbol);
+
+// The events that a document shows.
+typedef struct {
+    Metric *items;
+    size_t count;
+} Columns;
+
+// The recorded events that `events` shares with `others`, then the chosen one if it is derived.
+// They apply to the cost arrays of `own`, which is one of the two. Free `items`.
+Columns json_columns(const Events *events, const Events *others, const Events *own, Name chosen);
+
+void json_event_names(Json *json, const Columns *columns);
+
+// An object {EVENT: N}.
+void json_costs(Json *json, const char *key, const Columns *columns, const uint64_t *costs);
+
+// The members "calls", "self" and "inclusive".
+void json_function_costs(Json *json, const Function *function, const Columns *columns);
+
+#endif

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/ranking.h"
+
+#include "base/memory.h"
+#include "profile/spelling.h"
+#include "view/table.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_entries(const void *left, const void *right, void *data)
+{
+    const Entry *a = left;
+    const Entry *b = right;
+    SortOrder sort = *(const SortOrder *)data;
+    int order = 0;
+    if (sort == SORT_INCLUSIVE)
+        order = compare_counts(b->inclusive, a->inclusive);
+    if (sort == SORT_CALLS)
+        order = compare_counts(b->calls, a->calls);
+    if (sort == SORT_SELF)
+        order = compare_counts(b->self, a->self);
+    return order ? order : symbol_compare(&a->function->symbol, &b->function->symbol);
+}
+
+static bool passes_filter(const char *filter, Name name)
+{
+    char *anywhere = string_format("*%s*", filter);
+    bool passes = strstr(name, filter) || fnmatch(anywhere, name, 0) == 0;
+    free(anywhere);
+    return passes;
+}
+
+static bool is_selected(const Entry *entry, const Selection *selection, uint64_t total)
+{
+    Name name = entry->function->symbol.name;
+    uint64_t cost = selection->order == SORT_INCLUSIVE ? entry->inclusive : entry->self;
+    return compare_share(cost, total, selection->threshold) >= 0 &&
+           (!selection->filter || passes_filter(selection->filter, name)) &&
+           (!selection->function || spelling_matches(selection->function, name));
+}
+
+Ranking ranking_build(const Graph *graph, const Metric *metric, const Selection *selection)
+{
+    Ranking ranking = {
+        .graph = graph,
+        .metric = metric,
+        .total = metric_value(metric, graph->profile->totals),
+        .entries = allocate(graph->functions.count, sizeof(Entry)),
+    };
+    for (size_t i = 0; i < graph->functions.count; i++) {
+        const Function *function = graph_function(graph, i);
+        Entry entry = {function, metric_value(metric, function->self),
+                       metric_value(metric, function->inclusive), function->calls};
+        if (is_selected(&entry, selection, ranking.total))
+            ranking.entries[ranking.count++] = entry;
+    }
+    SortOrder order = selection->order;
+    qsort_r(ranking.entries, ranking.count, sizeof(Entry), compare_entries, &order);
+    if (selection->limit > 0 && ranking.count > selection->limit) {
+        ranking.beyond_limit = ranking.count - selection->limit;
+        ranking.count = selection->limit;
+    }
+    return ranking;
+}
+
+void ranking_print_heading(const Profile *profile, const Metric *metric, const Screen *screen)
+{
+    Number count = number_grouped(metric_value(metric, profile->totals));
+    char *total = string_format("%s %s", count.text, metric->name);
+    char *events = events_join(&profile->events);
+    if (profile->command)
+        screen_field(screen, "Program:", profile->command);
+    if (profile->events.count > 1)
+        screen_field(screen, "Events:", events);
+    screen_field(screen, "Total:", total);
+    free(events);
+    free(total);
+}
+
+void ranking_print_entries(const Ranking *ranking, const Entry *entries, size_t count,
+                           const Screen *screen)
+{
+    Table table = table_new(CELLS("Self", "%", "Inclusive", "%", "Calls", "Function"));
+    for (const Entry *entry = entries; entry < entries + count; entry++) {
+        const Symbol *symbol = &entry->function->symbol;
+        table_add(&table,
+                  CELLS(number_grouped(entry->self).text,
+                        number_share(entry->self, ranking->total).text,
+                        number_grouped(entry->inclusive).text,
+                        number_share(entry->inclusive, ranking->total).text,
+                        number_grouped(entry->calls).text),
+                  symbol->name, symbol_place(symbol), STYLE_PLAIN);
+    }
+    fputc('\n', screen->out);
+    table_print(&table, screen);
+}

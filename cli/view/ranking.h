@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A profile's functions in order of cost, and the table that shows them.
+#ifndef ARCGRIND_VIEW_RANKING_H
+#define ARCGRIND_VIEW_RANKING_H
+
+#include "base/numbers.h"
+#include "profile/graph.h"
+#include "view/screen.h"
+
+typedef enum { SORT_SELF, SORT_INCLUSIVE, SORT_CALLS, SORT_NAME } SortOrder;
+
+typedef struct {
+    SortOrder order;
+    uint64_t limit;       // 0 for all.
+    Percent threshold;    // Of inclusive cost when sorting by that, and otherwise of self cost.
+    const char *filter;   // Part of the name, or NULL.
+    const char *function; // As for spelling_matches, or NULL.
+} Selection;
+
+typedef struct {
+    const Function *function;
+    uint64_t self;
+    uint64_t inclusive;
+    uint64_t calls;
+} Entry;
+
+typedef struct {
+    const Graph *graph;
+    const Metric *metric;
+    uint64_t total;
+    Entry *entries; // To be freed.
+    size_t count;
+    size_t beyond_limit;
+} Ranking;
+
+Ranking ranking_build(const Graph *graph, const Metric *metric, const Selection *selection);
+
+// The program and the total.
+void ranking_print_heading(const Profile *profile, const Metric *metric, const Screen *screen);
+
+void ranking_print_entries(const Ranking *ranking, const Entry *entries, size_t count,
+                           const Screen *screen);
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/screen.h"
+
+#include "base/escape.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { DEFAULT_WIDTH = 80, LABEL_WIDTH = 9 };
+
+Screen screen_for(FILE *out)
+{
+    if (!isatty(fileno(out)))
+        return (Screen){.out = out};
+    struct winsize size = {0};
+    ioctl(fileno(out), TIOCGWINSZ, &size);
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    bool is_plain = (no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0);
+    return (Screen){out, size.ws_col ? size.ws_col : DEFAULT_WIDTH, !is_plain};
+}
+
+void screen_write(const Screen *screen, Style style, const char *text)
+{
+    static const int codes[] = {
+        [STYLE_BOLD] = 1, [STYLE_DIM] = 2, [STYLE_WORSE] = 31, [STYLE_BETTER] = 32};
+    bool is_styled = screen->has_colour && style != STYLE_PLAIN && *text;
+    if (is_styled)
+        fprintf(screen->out, "\033[%dm", codes[style]);
+    escape_plain(screen->out, text);
+    if (is_styled)
+        fputs("\033[0m", screen->out);
+}
+
+void screen_field(const Screen *screen, const char *label, const char *value)
+{
+    static const char ellipsis[] = "...";
+    char *plain = escape_plain_copy(value);
+    size_t taken = LABEL_WIDTH + strlen(ellipsis);
+    if (screen->width > taken && LABEL_WIDTH + text_width(plain) > screen->width) {
+        size_t cut = screen->width - taken;
+        while ((plain[cut] & 0xc0) == 0x80)
+            cut--;
+        memcpy(plain + cut, ellipsis, sizeof ellipsis);
+    }
+    fprintf(screen->out, "%-*s%s\n", LABEL_WIDTH, label, plain);
+    free(plain);
+}

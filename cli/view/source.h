@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Finds and reads the source files that a profile names.
+#ifndef ARCGRIND_VIEW_SOURCE_H
+#define ARCGRIND_VIEW_SOURCE_H
+
+#include "base/list.h"
+
+#include <time.h>
+
+typedef struct {
+    char *path; // Where it was found, or NULL.
+    struct timespec modified;
+    List lines; // With tabs expanded.
+} Source;
+
+// Looks in each directory for ever shorter tails of the name, and then at the name itself.
+Source source_load(const char *name, const List *directories);
+
+void source_free(Source *source);
+
+#endif

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/table.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "profile/spelling.h"
+
+#include <stdlib.h>
+
+// A label keeps this much even on a narrow screen, where the line then wraps.
+enum { GAP = 2, MIN_LABEL_WIDTH = 20 };
+
+Table table_new(const char *const *headings)
+{
+    Table table = {0};
+    while (headings[table.column_count + 1])
+        table.column_count++;
+    table_add(&table, headings, headings[table.column_count], NULL, STYLE_BOLD);
+    return table;
+}
+
+void table_add(Table *table, const char *const *cells, const char *label, const char *place,
+               Style style)
+{
+    if (table->row_count == table->capacity) {
+        table->capacity = 2 * table->capacity + 32;
+        table->rows = reallocate(table->rows, table->capacity, sizeof *table->rows);
+    }
+    Row *row = &table->rows[table->row_count++];
+    for (size_t i = 0; i < table->column_count; i++)
+        row->cells[i] = escape_plain_copy(cells[i]);
+    row->label = escape_plain_copy(label);
+    row->place = place ? escape_plain_copy(place) : NULL;
+    row->style = style;
+}
+
+static void table_free(Table *table)
+{
+    for (Row *row = table->rows; row < table->rows + table->row_count; row++) {
+        for (size_t i = 0; i < table->column_count; i++)
+            free(row->cells[i]);
+        free(row->label);
+        free(row->place);
+    }
+    free(table->rows);
+}
+
+static void print_label(const Row *row, const Screen *screen, size_t room)
+{
+    char *label = spelling_shorten(row->label, room);
+    screen_write(screen, row->style == STYLE_BOLD ? STYLE_BOLD : STYLE_PLAIN, label);
+    if (row->place) {
+        char *place = string_format("  [%s]", row->place);
+        if (text_width(label) + text_width(place) <= room)
+            screen_write(screen, STYLE_DIM, place);
+        free(place);
+    }
+    free(label);
+}
+
+void table_print(Table *table, const Screen *screen)
+{
+    const Row *end = table->rows + table->row_count;
+    size_t widths[MAX_COLUMNS] = {0};
+    size_t used = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        for (const Row *row = table->rows; row < end; row++)
+            widths[i] = larger(widths[i], text_width(row->cells[i]));
+        used += widths[i] + GAP;
+    }
+    size_t room = screen->width ? larger(screen->width, used + MIN_LABEL_WIDTH) - used : SIZE_MAX;
+
+    for (const Row *row = table->rows; row < end; row++) {
+        size_t padding = 0; // Held back so that no line ends in blanks.
+        for (size_t i = 0; i < table->column_count; i++, padding += GAP) {
+            padding += widths[i] - text_width(row->cells[i]);
+            if (!*row->cells[i])
+                continue;
+            fprintf(screen->out, "%*s", (int)padding, "");
+            screen_write(screen, row->style, row->cells[i]);
+            padding = 0;
+        }
+        fprintf(screen->out, "%*s", *row->label ? (int)padding : 0, "");
+        print_label(row, screen, room);
+        fputc('\n', screen->out);
+    }
+    table_free(table);
+}
+
+void table_print_markdown(Table *table, FILE *out)
+{
+    fprintf(out, "| %s |", table->rows->label);
+    for (size_t i = 0; i < table->column_count; i++)
+        fprintf(out, " %s |", table->rows->cells[i]);
+    fputs("\n| --- |", out);
+    for (size_t i = 0; i < table->column_count; i++)
+        fputs(" ---: |", out);
+    for (const Row *row = table->rows + 1; row < table->rows + table->row_count; row++) {
+        fputs("\n| ", out);
+        escape_markdown(out, row->label);
+        if (row->place) {
+            fputs(" in ", out);
+            escape_markdown(out, row->place);
+        }
+        fputs(" |", out);
+        for (size_t i = 0; i < table->column_count; i++)
+            fprintf(out, " %s |", row->cells[i]);
+    }
+    fputc('\n', out);
+    table_free(table);
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A table of figures, aligned to the right, with a label at the end of each row.
+#ifndef ARCGRIND_VIEW_TABLE_H
+#define ARCGRIND_VIEW_TABLE_H
+
+#include "view/screen.h"
+
+enum { MAX_COLUMNS = 8 };
+
+typedef struct {
+    char *cells[MAX_COLUMNS];
+    char *label;
+    char *place; // Shown after the label if there is room. May be NULL.
+    Style style;
+} Row;
+
+typedef struct {
+    size_t column_count;
+    Row *rows; // The first holds the headings.
+    size_t row_count;
+    size_t capacity;
+} Table;
+
+#define CELLS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// The last heading is that of the labels.
+Table table_new(const char *const *headings);
+
+// The style applies to the figures.
+void table_add(Table *table, const char *const *cells, const char *label, const char *place,
+               Style style);
+
+// Both free the table.
+void table_print(Table *table, const Screen *screen);
+void table_print_markdown(Table *table, FILE *out);
+
+#endif
