@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "dump.h"
+
+#include "inlines.h"
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcproc.h"
+#include "rows.h"
+#include "simulators.h"
+
+// What a reader knows at this point of the file.
+typedef struct {
+    Writer *writer;
+    UInt serial; // of the part, among all that this process writes
+    Name *object, *function_file, *file, *function;
+    Spot last;
+    Bool has_position;
+} Dump;
+
+// A name such as "(7) seven" would be read as a compressed one.
+static Bool must_compress(const Name *name)
+{
+    return name->text[0] == '(' && VG_(isdigit)(name->text[1]);
+}
+
+static void write_number(const Dump *dump, const HChar *before, ULong number)
+{
+    HChar text[COST_TEXT_SIZE];
+    writer_text(dump->writer, before);
+    writer_bytes(dump->writer, text, format_decimal(text, number));
+}
+
+// Numbers stay the same from part to part, but each part spells its names out again.
+static void write_name(const Dump *dump, const HChar *key, NameKind kind, Name *name)
+{
+    static UInt last_id[NAME_KINDS];
+    __auto_type compressed = &name->compressed[kind];
+    writer_text(dump->writer, key);
+    if (options.compress_strings || must_compress(name)) {
+        if (!compressed->id)
+            compressed->id = ++last_id[kind];
+        write_number(dump, "(", compressed->id);
+        if (options.compress_strings && compressed->part == dump->serial) {
+            writer_text(dump->writer, ")\n");
+            return;
+        }
+        compressed->part = dump->serial;
+        writer_text(dump->writer, ") ");
+    }
+    writer_text(dump->writer, name->text);
+    writer_text(dump->writer, "\n");
+}
+
+static void write_coordinate(const Dump *dump, ULong value, ULong last, Bool is_address)
+{
+    enum { FARTHEST_RELATIVE = 99 };
+    Long step = (Long)(value - last);
+    if (!options.compress_pos || !dump->has_position || step > FARTHEST_RELATIVE ||
+        step < -FARTHEST_RELATIVE) {
+        if (is_address)
+            writer_format(dump->writer, "0x%llx", value);
+        else
+            write_number(dump, "", value);
+    } else if (step == 0) {
+        writer_text(dump->writer, "*");
+    } else {
+        write_number(dump, step > 0 ? "+" : "-", step > 0 ? step : -step);
+    }
+}
+
+static void write_position(const Dump *dump, const Spot *spot)
+{
+    if (options.dump_instr)
+        write_coordinate(dump, spot->address, dump->last.address, True);
+    if (options.dump_instr && options.dump_line)
+        writer_text(dump->writer, " ");
+    if (options.dump_line)
+        write_coordinate(dump, spot->line, dump->last.line, False);
+}
+
+static void write_cost(const Dump *dump, const ULong *cost)
+{
+    HChar text[COST_TEXT_SIZE];
+    writer_bytes(dump->writer, text, cost_format(text, cost));
+}
+
+static void start_function(Dump *dump, const Context *context, const Scope *scope)
+{
+    const Function *function = context->key.function;
+    Name *file = scope ? scope->file : function->symbol->file;
+    writer_text(dump->writer, "\n");
+    if (function->object->path != dump->object)
+        write_name(dump, "ob=", NAME_OBJECT, dump->object = function->object->path);
+    if (file != dump->file || file != dump->function_file)
+        write_name(dump, "fl=", NAME_FILE, dump->file = dump->function_file = file);
+    write_name(dump, "fn=", NAME_FUNCTION, dump->function = inlines_function_name(context, scope));
+    dump->has_position = False;
+}
+
+static void write_call(const Dump *dump, const Row *row)
+{
+    if (row->callee_object != dump->object)
+        write_name(dump, "cob=", NAME_OBJECT, row->callee_object);
+    // Readers differ on which file is the default after fi=.
+    if (row->target.file != dump->file || dump->file != dump->function_file)
+        write_name(dump, "cfi=", NAME_FILE, row->target.file);
+    write_name(dump, "cfn=", NAME_FUNCTION, row->callee);
+    write_number(dump, "calls=", row->count);
+}
+
+static void write_jump(const Dump *dump, const Context *context, const Row *row)
+{
+    if (row->target.file != dump->file)
+        write_name(dump, "jfi=", NAME_FILE, row->target.file);
+    if (row->target.scope != row->at.scope)
+        write_name(dump, "jfn=", NAME_FUNCTION, inlines_function_name(context, row->target.scope));
+    write_number(dump, row->kind == ROW_JUMP ? "jump=" : "jcnd=", row->count);
+    if (row->kind == ROW_BRANCH)
+        write_number(dump, "/", row->executed);
+}
+
+static void write_row(Dump *dump, const Context *context, const Row *row)
+{
+    if (row->at.file != dump->file) {
+        dump->file = row->at.file;
+        write_name(dump, dump->file == dump->function_file ? "fe=" : "fi=", NAME_FILE, dump->file);
+    }
+    if (row->kind != ROW_SELF) {
+        if (row->kind == ROW_CALL)
+            write_call(dump, row);
+        else
+            write_jump(dump, context, row);
+        writer_text(dump->writer, " ");
+        write_position(dump, &row->target);
+        writer_text(dump->writer, "\n");
+    }
+    write_position(dump, &row->at);
+    if (row->kind == ROW_SELF || row->kind == ROW_CALL)
+        write_cost(dump, row->cost);
+    writer_text(dump->writer, "\n");
+    dump->last = row->at;
+    dump->has_position = True;
+}
+
+static void write_context(Dump *dump, const Context *context)
+{
+    function_name_late(context->key.function);
+    const XArray *rows = rows_of(context);
+    const Row *previous = NULL;
+    for (Word i = 0; i < VG_(sizeXA)(rows); i++) {
+        const Row *row = ELEMENT(const Row *, rows, i);
+        if (row->kind == ROW_BRANCH && !row->count)
+            continue;
+        if (!previous || row->at.scope != previous->at.scope)
+            start_function(dump, context, row->at.scope);
+        write_row(dump, context, row);
+        previous = row;
+    }
+}
+
+static void write_on_one_line(Writer *writer, const HChar *text)
+{
+    for (; *text; text++)
+        writer_bytes(writer, *text == '\n' || *text == '\r' ? " " : text, 1);
+}
+
+static void write_file_header(Writer *writer)
+{
+    writer_format(writer, "# callgrind format\nversion: 1\ncreator: arcgrind-%s\npid: %d\ncmd:  ",
+                  ARCGRIND_VERSION, VG_(getpid)());
+    write_on_one_line(writer, VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++) {
+        writer_text(writer, " ");
+        write_on_one_line(writer, ELEMENT(const HChar *, VG_(args_for_client), i));
+    }
+}
+
+static void write_cache(Writer *writer, const HChar *name, CacheGeometry cache)
+{
+    writer_format(writer, "desc: %s cache: ", name);
+    if (cache.ways)
+        writer_format(writer, "%u B, %u B, ", cache.size, cache.line_size);
+    if (cache.ways > 1)
+        writer_format(writer, "%u-way associative", cache.ways);
+    writer_text(writer, cache.ways == 1 ? "direct-mapped\n" : "\n");
+}
+
+static void write_part_header(Writer *writer, const Ledger *ledger, const Part *part)
+{
+    writer_format(writer, "\npart: %u\n", part->number);
+    if (options.separate_threads)
+        writer_format(writer, "thread: %u\n", ledger->thread_number);
+    writer_text(writer, "\n");
+    HierarchyOptions caches = simulators_geometry();
+    write_cache(writer, "I1", caches.i1);
+    write_cache(writer, "D1", caches.d1);
+    write_cache(writer, "LL", caches.ll);
+    writer_text(writer, "\n");
+    if (ledger->thread_name)
+        writer_format(writer, "desc: Thread name: %s\n", ledger->thread_name->text);
+    writer_format(writer,
+                  "desc: Timerange: Basic block %llu - %llu\ndesc: Trigger: ", part->first_block,
+                  part->last_block);
+    write_on_one_line(writer, part->trigger);
+
+    HChar names[COST_TEXT_SIZE];
+    events_format_names(names);
+    writer_format(writer, "\n\npositions:%s%s\nevents:%s\n", options.dump_instr ? " instr" : "",
+                  options.dump_line ? " line" : "", names);
+}
+
+void dump_part(Writer *writer, const Ledger *ledger, const Part *part, const ULong *total)
+{
+    static UInt last_serial;
+    Dump dump = {.writer = writer, .serial = ++last_serial};
+    HChar total_text[COST_TEXT_SIZE];
+    cost_format(total_text, total);
+
+    if (part->starts_file)
+        write_file_header(writer);
+    write_part_header(writer, ledger, part);
+    writer_format(writer, "summary:%s\n", total_text);
+    for (const Context *context = ledger->used; context; context = context->next_used)
+        if (!context->key.host)
+            write_context(&dump, context);
+    writer_format(writer, "\ntotals:%s\n", total_text);
+}

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Writes one part of a profile in the callgrind format, as the chapter "Callgrind Format
+// Specification" of Valgrind's manual describes it. It adds no key of its own, since some readers
+// stop at one.
+#ifndef ARCGRIND_DUMP_H
+#define ARCGRIND_DUMP_H
+
+#include "contexts.h"
+#include "writer.h"
+
+typedef struct {
+    UInt number;
+    const HChar *trigger;
+    ULong first_block, last_block; // counts of blocks run
+    Bool starts_file;
+} Part;
+
+// The ledger must be folded, and `total` must be its sum.
+void dump_part(Writer *writer, const Ledger *ledger, const Part *part, const ULong *total);
+
+#endif

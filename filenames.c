@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "filenames.h"
+
+#include "core.h"
+#include "options.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
+#include "writer.h"
+
+// Stands for %p while the core expands the rest, which is done once: by the time of a fork the
+// program may have changed its environment.
+#define PID_MARK '\1'
+
+FileName filename_prepare(const HChar *option, const HChar *format)
+{
+    HChar *marked = VG_(strdup)("arcgrind.path", format), *end = marked;
+    for (const HChar *at = format; *at; at++) {
+        if (at[0] == '%' && at[1] == 'p') {
+            *end++ = PID_MARK;
+            at++;
+            continue;
+        }
+        if (at[0] == '%' && at[1] == '%')
+            *end++ = *at++;
+        *end++ = *at;
+    }
+    *end = '\0';
+    FileName name = {VG_(expand_file_name)(option, marked)};
+    VG_(free)(marked);
+
+    HChar *path = filename_for(name, 0, 0);
+    UWord error = writer_check(path);
+    if (error) {
+        VG_(fmsg)("%s: cannot write %s: %s\n", option, path, core_error_text(error));
+        VG_(exit)(1);
+    }
+    VG_(free)(path);
+    return name;
+}
+
+HChar *filename_for(FileName name, UInt part, UInt thread)
+{
+    XArray *text = NEW_ARRAY(HChar);
+    for (const HChar *at = name.pattern; *at; at++) {
+        if (*at == PID_MARK)
+            VG_(xaprintf)(text, "%d", VG_(getpid)());
+        else
+            VG_(addToXA)(text, at);
+    }
+    VG_(addToXA)(text, "");
+    if (!writer_is_stream(VG_(indexXA)(text, 0))) {
+        VG_(dropTailXA)(text, 1);
+        if (VG_(getpid)() != options.inherited.first_pid && !VG_(strchr)(name.pattern, PID_MARK))
+            VG_(xaprintf)(text, ".p%d", VG_(getpid)());
+        if (part)
+            VG_(xaprintf)(text, ".%u", part);
+        if (thread)
+            VG_(xaprintf)(text, "-%02u", thread);
+        VG_(addToXA)(text, "");
+    }
+    HChar *path = VG_(strdup)("arcgrind.path", VG_(indexXA)(text, 0));
+    VG_(deleteXA)(text);
+    return path;
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "instrument.h"
+
+#include "fastpath.h"
+#include "ir.h"
+#include "probes.h"
+#include "pub_tool_options.h"
+#include "survey.h"
+
+#define REGISTER(field) ((Int)(REGISTERS_OFFSET + offsetof(Registers, field)))
+
+enum {
+    SP_OFFSET = offsetof(VexGuestArchState, GUEST_SP),
+    FP_OFFSET = offsetof(VexGuestArchState, GUEST_FP)
+};
+
+typedef struct {
+    const IRSB *in;
+    IRSB *out;
+    Bool *is_near_sp; // for each temporary: whether it is computed from SP or the frame pointer
+    Bool has_loaded_sp;
+} Instrumenter;
+
+static Bool faults_are_exact(void)
+{
+    return VG_(clo_vex_control).iropt_register_updates_default > VexRegUpdSpAtMemAccess ||
+           VG_(clo_px_file_backed) > VexRegUpdSpAtMemAccess;
+}
+
+static Bool is_near_sp(const Instrumenter *state, const IRExpr *value)
+{
+    switch (value->tag) {
+    case Iex_Get:
+        return value->Iex.Get.offset == SP_OFFSET || value->Iex.Get.offset == FP_OFFSET;
+    case Iex_RdTmp:
+        return state->is_near_sp[value->Iex.RdTmp.tmp];
+    case Iex_Binop:
+        return is_near_sp(state, value->Iex.Binop.arg1);
+    default:
+        return False;
+    }
+}
+
+// Only a stack pointer that comes from elsewhere can mean a longjmp or a switch of stacks.
+static void copy_statements(Instrumenter *state, Int first, Int end)
+{
+    for (Int i = first; i < end; i++) {
+        IRStmt *statement = state->in->stmts[i];
+        if (statement->tag == Ist_NoOp)
+            continue;
+        if (statement->tag == Ist_WrTmp) {
+            state->is_near_sp[statement->Ist.WrTmp.tmp] =
+                is_near_sp(state, statement->Ist.WrTmp.data);
+        } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == SP_OFFSET &&
+                   !state->has_loaded_sp && !is_near_sp(state, statement->Ist.Put.data)) {
+            state->has_loaded_sp = True;
+            ir_call(state->out, NULL, HELPER(fastpath_load_sp),
+                    mkIRExprVec_1(ir_get(state->out, WORD_TYPE, SP_OFFSET)));
+        }
+        addStmtToIRSB(state->out, statement);
+    }
+}
+
+static void declare_effect(IRDirty *call, IREffect effect, Int offset, Int size)
+{
+    call->fxState[call->nFxState++] = (__typeof__(call->fxState[0])){effect, offset, size, 0, 0};
+}
+
+static void call_with_registers(IRSB *out, IRExpr *guard, const HChar *name, void *helper,
+                                IRExpr **arguments)
+{
+    IRDirty *call = ir_call(out, guard, name, helper, arguments);
+    declare_effect(call, Ifx_Modify, REGISTERS_OFFSET, sizeof(Registers));
+    declare_effect(call, Ifx_Read, SP_OFFSET, sizeof(Addr));
+}
+
+static void check_function(IRSB *out, const Block *block)
+{
+    IRExpr *counters = ir_get(out, WORD_TYPE, REGISTER(counters));
+    IRExpr *function = ir_load(out, WORD_TYPE, counters, FUNCTION_SLOT * sizeof(Counter));
+    call_with_registers(out, ir_binary(out, WORD_OP(CmpNE), function, ir_pointer(block->function)),
+                        HELPER(fastpath_arrive), mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(block)));
+}
+
+static void increment(IRSB *out, UInt slot)
+{
+    IRExpr *counters = ir_get(out, WORD_TYPE, REGISTER(counters));
+    UWord offset = slot * sizeof(Counter);
+    ir_store(out, counters, offset, ir_add64(out, ir_load(out, Ity_I64, counters, offset), 1));
+}
+
+static void advance_clock(IRSB *out, UInt index, IRExpr *amount)
+{
+    Int offset = REGISTER(clock) + (Int)(index * sizeof(ULong));
+    ir_put(out, offset, ir_binary(out, Iop_Add64, ir_get(out, Ity_I64, offset), amount));
+}
+
+// The store comes first, since the back end may delay a load of the guest's past anything else.
+static void count_block(IRSB *out, const Run *run)
+{
+    const Block *block = run->block;
+    increment(out, block->slot);
+    ULong cost[MAX_STATIC_EVENTS] = {0};
+    block_add_cost(block, 1, cost);
+    for (UInt i = 0; i < events.static_count; i++)
+        if (cost[i])
+            advance_clock(out, i, IRExpr_Const(IRConst_U64(cost[i])));
+
+    for (UInt i = 0; i < block->probe_count; i++) {
+        const Probe *probe = &block->probes[i];
+        if (run->inputs[i].guard)
+            advance_clock(out, events.index[probe->kind == PROBE_GUARDED_READ ? EV_DR : EV_DW],
+                          ir_unary(out, Iop_1Uto64, run->inputs[i].guard));
+        if (probe->kind == PROBE_SYSCALL)
+            ir_put(out, REGISTER(syscall), ir_pointer(probe));
+    }
+}
+
+static Bool is_skipped_stub(const Function *function)
+{
+    return function->is_stub && function->symbol->options.is_skipped;
+}
+
+static void enter(IRSB *out, IRExpr *guard, TransferHelper *helper, const Block *site,
+                  IRExpr *target)
+{
+    call_with_registers(
+        out, guard, "enter", (void *)helper,
+        mkIRExprVec_4(IRExpr_GSPTR(), ir_word(site->arc_slot), target, ir_pointer(site)));
+}
+
+static void jump_directly(IRSB *out, IRExpr *guard, const Block *site, IRExpr *target)
+{
+    enter(out, guard, fastpath_helpers()->direct_jump, site, target);
+}
+
+static void jump_indirectly(const Instrumenter *state, const Run *run)
+{
+    IRSB *out = state->out;
+    const Block *site = run->block;
+    IRExpr *target = run->next_address;
+    if (is_skipped_stub(site->function)) {
+        enter(out, NULL, fastpath_helpers()->stub_jump, site, target);
+        return;
+    }
+    IRExpr *offset = ir_binary(out, WORD_OP(Sub), target, ir_word(run->region.start));
+    UWord size = run->region.end - run->region.start;
+    if (options.collect_jumps || position_place(block_last(site)->position)->scope)
+        ir_call(out, ir_binary(out, WORD_BELOW, offset, ir_word(size)), HELPER(fastpath_count_jump),
+                mkIRExprVec_2(ir_pointer(site), target));
+    IRExpr *is_far =
+        state->has_loaded_sp ? NULL : ir_binary(out, WORD_BELOW, ir_word(size - 1), offset);
+    enter(out, is_far, fastpath_helpers()->indirect_jump, site, target);
+}
+
+static void leave_by_side_exit(Instrumenter *state, const Run *run)
+{
+    const IRStmt *exit = state->in->stmts[run->counted];
+    if (run->side == LEAVES_BY_JUMP)
+        jump_directly(state->out, exit->Ist.Exit.guard, run->block,
+                      IRExpr_Const(exit->Ist.Exit.dst));
+    copy_statements(state, run->counted, run->counted + 1);
+    if (run->block->flags & BLOCK_COUNTS_PASSES)
+        increment(state->out, run->block->slot + 1);
+    copy_statements(state, run->counted + 1, run->end);
+}
+
+static void leave(const Instrumenter *state, const Run *run)
+{
+    switch (run->next) {
+    case LEAVES_NOT:
+        break;
+    case LEAVES_BY_JUMP:
+        jump_directly(state->out, NULL, run->block, run->next_address);
+        break;
+    case LEAVES_IF_FAR:
+        jump_indirectly(state, run);
+        break;
+    case LEAVES_BY_CALL:
+        enter(state->out, NULL, fastpath_helpers()->call, run->block, run->next_address);
+        break;
+    case LEAVES_BY_RETURN:
+        call_with_registers(
+            state->out, NULL, "leave", (void *)fastpath_helpers()->leave,
+            mkIRExprVec_3(IRExpr_GSPTR(), run->next_address, ir_pointer(run->block)));
+        break;
+    }
+}
+
+static void instrument_run(Instrumenter *state, const Run *run)
+{
+    IRSB *out = state->out;
+    // The core looks for the instruction's mark first.
+    Int first = run->first + (state->in->stmts[run->first]->tag == Ist_IMark);
+    copy_statements(state, run->first, first);
+    if (run->checks_function)
+        check_function(out, run->block);
+    if (faults_are_exact())
+        ir_put(out, REGISTER(unfinished), ir_pointer(run->block));
+    copy_statements(state, first, run->counted);
+
+    count_block(out, run);
+    if (faults_are_exact())
+        ir_put(out, REGISTER(unfinished), ir_pointer(NULL));
+    probes_instrument(out, run->block, run->inputs);
+    if (run->block->flags & BLOCK_HAS_SIDE_EXIT)
+        leave_by_side_exit(state, run);
+    leave(state, run);
+}
+
+IRSB *instrument_superblock(IRSB *in, Function *origin, Bool is_redirected)
+{
+    SizeT temporaries = in->tyenv->types_used + 1;
+    Instrumenter state = {in, deepCopyIRSBExceptStmts(in),
+                          VG_(memset)(LibVEX_Alloc(temporaries), 0, temporaries), False};
+    Survey survey;
+    copy_statements(&state, 0, survey_start(&survey, in, origin, is_redirected));
+    for (Run run; survey_next(&survey, &run);)
+        instrument_run(&state, &run);
+    return state.out;
+}

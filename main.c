@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Registers the tool with the core, and hands each of the core's events to the module it concerns.
+#include "control.h"
+#include "core.h"
+#include "instrument.h"
+#include "perfmap.h"
+#include "process.h"
+#include "profile.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
+#include "simulators.h"
+#include "systime.h"
+#include "threads.h"
+#include "usage.h"
+
+static IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout UNUSED,
+                        const VexGuestExtents *extents UNUSED, const VexArchInfo *host UNUSED,
+                        IRType guest_word UNUSED, IRType host_word UNUSED)
+{
+    if (!threads_are_instrumented())
+        return in;
+    // The core also translates for its own reports, with no thread.
+    Function *origin = NULL;
+    if (threads_exists(closure->tid)) {
+        threads_prepare(closure->tid);
+        origin = frame_function(running.top);
+    }
+    return instrument_superblock(in, origin, closure->nraddr != closure->readdr);
+}
+
+static void discard_translation(Addr address UNUSED, VexGuestExtents extents)
+{
+    functions_release(extents.base[0]);
+}
+
+static void start_code(ThreadId tid, ULong blocks)
+{
+    profile_note_blocks(blocks);
+    threads_start_code(tid);
+}
+
+static void stop_code(ThreadId tid, ULong blocks)
+{
+    threads_stop_code(tid);
+    control_code_stopped();
+    profile_note_blocks(blocks);
+}
+
+static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count UNUSED)
+{
+    if (options.systime)
+        systime_before_call(tid);
+    process_before_syscall(tid, number, arguments);
+}
+
+static void after_syscall(ThreadId tid, UInt number UNUSED, UWord *arguments UNUSED,
+                          UInt count UNUSED, SysRes result UNUSED)
+{
+    if (options.systime)
+        systime_after_call(tid);
+}
+
+static void before_handler(ThreadId tid, Int signal UNUSED, Bool is_on_alternate_stack UNUSED)
+{
+    threads_deliver_signal(tid);
+}
+
+static void after_handler(ThreadId tid, Int signal UNUSED)
+{
+    threads_return_from_signal(tid);
+}
+
+static void mapped(Addr start, SizeT size, Bool readable UNUSED, Bool writable UNUSED,
+                   Bool executable UNUSED, ULong debug_info UNUSED)
+{
+    process_mapped((Range){start, start + size});
+}
+
+static void unmapped(Addr start, SizeT size)
+{
+    process_unmapped((Range){start, start + size});
+}
+
+// Chasing hides calls and runs instructions that the program skips; unrolling repeats them.
+static void keep_blocks_plain(void)
+{
+    VG_(clo_vex_control).guest_chase = False;
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+}
+
+static void post_clo_init(void)
+{
+    if (VG_(clo_vex_control).guest_chase || VG_(clo_vex_control).iropt_unroll_thresh)
+        VG_(fmsg)
+    ("Warning: exact counts need --vex-guest-chase=no and "
+     "--vex-iropt-unroll-thresh=0, so those are used.\n");
+    keep_blocks_plain();
+    options_finish();
+    if (options.inline_frames)
+        core_read_inline_info();
+    simulators_init();
+    profile_init();
+    threads_init();
+    control_init();
+    perfmap_follow_process();
+}
+
+static void fini(Int status UNUSED)
+{
+    threads_end_all();
+    profile_finish();
+}
+
+static void describe_tool(void)
+{
+    VG_(details_name)("Arcgrind");
+    VG_(details_version)(ARCGRIND_VERSION);
+    VG_(details_description)("a call-graph profiler");
+    VG_(details_copyright_author)("Copyright (C) the Arcgrind authors, and GNU GPL'd.");
+    VG_(details_bug_reports_to)("the Arcgrind maintainers");
+    VG_(details_avg_translation_sizeB)(260);
+}
+
+static void pre_clo_init(void)
+{
+    describe_tool();
+    keep_blocks_plain();
+    // As in Callgrind. What the optimiser may drop decides which loads there are to count.
+    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
+    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
+
+    VG_(basic_tool_funcs)(post_clo_init, instrument, fini);
+    VG_(needs_command_line_options)(options_parse, usage_print, usage_print_debug);
+    VG_(needs_client_requests)(control_client_request);
+    VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+    VG_(needs_superblock_discards)(discard_translation);
+
+    VG_(track_start_client_code)(start_code);
+    VG_(track_stop_client_code)(stop_code);
+    VG_(track_pre_thread_ll_create)(threads_create);
+    VG_(track_pre_thread_first_insn)(threads_begin);
+    VG_(track_pre_thread_ll_exit)(threads_end);
+    VG_(track_pre_deliver_signal)(before_handler);
+    VG_(track_post_deliver_signal)(after_handler);
+    VG_(track_new_mem_mmap)(mapped);
+    VG_(track_die_mem_munmap)(unmapped);
+    VG_(atfork)(NULL, NULL, process_forked_child);
+}
+
+VG_DETERMINE_INTERFACE_VERSION(pre_clo_init)

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Interned names of objects, files and functions: equal texts are one Name, which never holds a
+// line break.
+#ifndef ARCGRIND_NAMES_H
+#define ARCGRIND_NAMES_H
+
+#include "global.h"
+#include "pub_tool_hashtable.h"
+
+typedef enum { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KINDS } NameKind;
+
+typedef struct {
+    VgHashNode node;
+    const HChar *text;
+    UInt serial; // gives names an order that repeats from run to run
+    // For name compression: the number that stands for it, and the last part that spelled it out.
+    struct {
+        UInt id, part;
+    } compressed[NAME_KINDS];
+} Name;
+
+Name *names_intern(const HChar *text);
+Name *names_format(const HChar *format, ...) PRINTF_CHECK(1, 2);
+// "???"
+Name *names_unknown(void);
+
+#endif

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Sets the simulators up from the options, and turns what they find into events.
+#ifndef ARCGRIND_SIMULATORS_H
+#define ARCGRIND_SIMULATORS_H
+
+#include "blocks.h"
+#include "sim/hierarchy.h"
+
+// What generated code reaches of the cache simulator.
+typedef struct {
+    ULong now; // before the running block's probes, each of which has its own time after it
+    Hierarchy caches;
+} CacheSimulator;
+
+extern CacheSimulator simulator;
+
+// Enables the events that the options ask for.
+void simulators_init(void);
+void simulators_empty_caches(void);
+// Charges the use of the lines that are still cached.
+void simulators_finish(void);
+HierarchyOptions simulators_geometry(void);
+
+const EventSet *simulators_events_of(ProbeKind kind);
+// An access is cut to the shortest line, so that it touches two lines at most.
+UInt simulators_access_size(UInt size);
+UWord simulators_code_line(Addr address);
+
+// Adds to the `member`th event of the probe, in the running context.
+void simulators_charge(const Probe *probe, UInt member, ULong amount);
+
+// Helpers of generated code.
+void simulators_fetch(const Probe *probe);
+void simulators_access(const Probe *probe, Addr address);
+void simulators_branch(const Probe *probe, UWord taken);
+void simulators_indirect_branch(const Probe *probe, Addr target);
+
+static inline AccessKind probe_access_kind(const Probe *probe)
+{
+    if (probe->kind == PROBE_FETCH)
+        return ACCESS_FETCH;
+    return probe->kind == PROBE_READ || probe->kind == PROBE_GUARDED_READ ? ACCESS_READ
+                                                                          : ACCESS_WRITE;
+}
+
+static inline Addr probe_code_address(const Probe *probe)
+{
+    return probe->block->code.start + probe->code_offset;
+}
+
+static inline UInt probe_time(const Probe *probe)
+{
+    return (probe->ordinal + 1) * TIME_PER_ACCESS;
+}
+
+#endif

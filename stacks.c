@@ -1,0 +1,349 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "stacks.h"
+
+#include "arch.h"
+#include "pub_tool_oset.h"
+
+enum {
+    // How far outside its known extent an activation may go on: red zones, pushes and pops.
+    SLACK = 256,
+    // Stacks nest inside each other's frames, so the nearest one need not be the right one.
+    NEIGHBOURS_TRIED = 16
+};
+
+typedef struct {
+    Ticket ticket;
+    GuestStack *stack;
+} Suspension;
+
+// A stack, and how many of its frames stay if the program goes on there.
+typedef struct {
+    GuestStack *stack;
+    Word depth;
+    Bool is_return;
+} Match;
+
+typedef struct {
+    Addr address, sp;
+    Bool is_entry; // the start of a function, where no activation resumes
+} Destination;
+
+static OSet *suspended; // highest address first, then newest first
+static UWord last_serial;
+
+static Word compare_tickets(const void *key, const void *element)
+{
+    const Ticket *a = key, *b = element;
+    return a->lowest != b->lowest ? ORDER(b->lowest, a->lowest) : ORDER(b->serial, a->serial);
+}
+
+static GuestStack *stack_with(Ticket ticket)
+{
+    const Suspension *found = ticket.serial ? VG_(OSetGen_Lookup)(suspended, &ticket) : NULL;
+    return found ? found->stack : NULL;
+}
+
+// The suspended stacks whose lowest address is at most this, nearest first.
+static UInt find_neighbours(Addr address, GuestStack **found, UInt most)
+{
+    UInt count = 0;
+    if (!suspended)
+        return 0;
+    VG_(OSetGen_ResetIterAt)(suspended, &(Ticket){address, ~(UWord)0});
+    for (const Suspension *next; count < most && (next = VG_(OSetGen_Next)(suspended));)
+        found[count++] = next->stack;
+    return count;
+}
+
+static void unlist(GuestStack *stack)
+{
+    if (stack->ticket.serial)
+        VG_(OSetGen_FreeNode)(suspended, VG_(OSetGen_Remove)(suspended, &stack->ticket));
+    stack->ticket.serial = 0;
+}
+
+void stacks_release_home(Carrier *carrier)
+{
+    if (carrier->home)
+        carrier->home->home_of = NULL;
+    carrier->home = NULL;
+}
+
+void stacks_drop(GuestStack *stack)
+{
+    unlist(stack);
+    if (stack->home_of)
+        stacks_release_home(stack->home_of);
+    if (stack->departures)
+        VG_(deleteXA)(stack->departures);
+    callstack_destroy(&stack->calls);
+    VG_(free)(stack);
+}
+
+void stacks_drop_suspended(Range memory)
+{
+    GuestStack *stack;
+    while (find_neighbours(memory.end - 1, &stack, 1) && stack->ticket.lowest >= memory.start)
+        stacks_drop(stack);
+}
+
+void stacks_start(Carrier *carrier, Bool is_inside, Ticket interrupted)
+{
+    GuestStack *stack = VG_(calloc)("arcgrind.stack", 1, sizeof *stack);
+    callstack_init(&stack->calls, is_inside);
+    stack->interrupted = interrupted;
+    if (!carrier->home && !interrupted.serial) {
+        carrier->home = stack;
+        stack->home_of = carrier;
+    }
+    callstack_resume(&stack->calls, &carrier->owner);
+}
+
+void stacks_finish(void)
+{
+    GuestStack *stack = stacks_running();
+    for (Word depth = callstack_depth(&stack->calls); depth > 0; depth--)
+        callstack_pop();
+    callstack_suspend();
+    stacks_drop(stack);
+}
+
+static Word departure_count(const GuestStack *stack)
+{
+    return stack->departures ? VG_(sizeXA)(stack->departures) : 0;
+}
+
+static Addr highest_of(const GuestStack *stack)
+{
+    return stack->calls.frames->sp;
+}
+
+// Whether the inner stack lies among the local variables of one of the outer's activations.
+static Bool is_nested(const GuestStack *inner, const GuestStack *outer)
+{
+    Addr floor = outer->ticket.lowest;
+    for (const Frame *frame = outer->calls.top;
+         frame >= outer->calls.frames && floor <= inner->ticket.lowest;
+         frame = frame_below(frame)) {
+        if (highest_of(inner) < frame->sp)
+            return True;
+        floor = frame->sp;
+    }
+    return False;
+}
+
+// A stack whose memory a new one has taken over was abandoned.
+static void drop_overwritten(const GuestStack *stack)
+{
+    GuestStack *neighbours[NEIGHBOURS_TRIED];
+    UInt count = find_neighbours(highest_of(stack) - 1, neighbours, NEIGHBOURS_TRIED);
+    for (UInt i = 0; i < count; i++) {
+        GuestStack *other = neighbours[i];
+        if (other != stack && !other->home_of && !departure_count(other) &&
+            highest_of(other) > stack->ticket.lowest && !is_nested(stack, other) &&
+            !is_nested(other, stack))
+            stacks_drop(other);
+    }
+}
+
+static Ticket suspend_at(Addr lowest)
+{
+    GuestStack *stack = stacks_running();
+    callstack_suspend();
+    if (!suspended)
+        suspended = VG_(OSetGen_Create_With_Pool)(
+            0, compare_tickets, VG_(malloc), "arcgrind.stacks", VG_(free), 256, sizeof(Suspension));
+    stack->ticket = (Ticket){lowest, ++last_serial};
+    Suspension *suspension = VG_(OSetGen_AllocNode)(suspended, sizeof *suspension);
+    *suspension = (Suspension){stack->ticket, stack};
+    VG_(OSetGen_Insert)(suspended, suspension);
+    return stack->ticket;
+}
+
+static void resume(Carrier *carrier, GuestStack *stack)
+{
+    unlist(stack);
+    callstack_resume(&stack->calls, &carrier->owner);
+}
+
+// The running stack must lie in one piece of memory.
+static void leave_piece(Addr departure)
+{
+    GuestStack *stack = stacks_running();
+    Addr top = running.top->sp - CALL_PUSH_SIZE;
+    suspend_at(departure ? MIN(departure, top) : top);
+    if (!stack->has_been_suspended)
+        drop_overwritten(stack);
+    stack->has_been_suspended = True;
+}
+
+void stacks_add_departure(Addr departure)
+{
+    GuestStack *stack = stacks_running();
+    if (!stack->departures)
+        stack->departures = NEW_ARRAY(Addr);
+    VG_(addToXA)(stack->departures, &departure);
+}
+
+static Addr take_departure(GuestStack *stack)
+{
+    Addr departure = ELEMENT(Addr, stack->departures, departure_count(stack) - 1);
+    VG_(dropTailXA)(stack->departures, 1);
+    return departure;
+}
+
+// Makes the foreign frame the root of a suspended stack, which takes the frames above it.
+// Returns where the stack pointer was in the part that is left.
+static Addr split_at(const Frame *foreign, Addr departure)
+{
+    GuestStack *stack = stacks_running();
+    Carrier *carrier = stacks_carrier();
+    XArray *calls = callstack_lift(callstack_depth_of(&stack->calls, foreign) - 1);
+    callstack_suspend();
+    stacks_start(carrier, stack->calls.inside > 0, (Ticket){0});
+    callstack_replay(calls);
+    leave_piece(departure);
+    callstack_resume(&stack->calls, &carrier->owner);
+    return take_departure(stack);
+}
+
+static Addr split_above(Word depth, Addr departure)
+{
+    GuestStack *stack = stacks_running();
+    for (Word i = callstack_depth(&stack->calls) - 1; i >= depth && departure_count(stack); i--) {
+        const Frame *frame = callstack_frame(&stack->calls, i);
+        if (frame->flags & FRAME_FOREIGN)
+            departure = split_at(frame, departure);
+    }
+    return departure;
+}
+
+void stacks_leave(Addr departure)
+{
+    leave_piece(split_above(0, departure));
+}
+
+Ticket stacks_interrupt(Addr sp)
+{
+    return suspend_at(sp);
+}
+
+Addr stacks_resume_interrupted(Carrier *carrier, Ticket ticket)
+{
+    GuestStack *stack = stack_with(ticket);
+    if (!stack)
+        return 0;
+    resume(carrier, stack);
+    return ticket.lowest;
+}
+
+static void unwind_from(Addr departure, Word depth, Bool is_return)
+{
+    GuestStack *stack = stacks_running();
+    split_above(depth + is_return, departure);
+    for (Word left = callstack_depth(&stack->calls) - depth; left > 0; left--) {
+        // The caller is about to load its own stack pointer again.
+        if (running.top->flags & FRAME_FOREIGN)
+            callstack_set_departure(take_departure(stack));
+        callstack_pop();
+    }
+}
+
+void stacks_unwind(Word depth, Bool is_return)
+{
+    unwind_from(0, depth, is_return);
+}
+
+static Addr ceiling_of(const Frame *frame)
+{
+    return frame->sp + (frame->flags & FRAME_ROOT ? SLACK : 0);
+}
+
+Bool stacks_is_in_top_frame(Addr sp, Addr departure)
+{
+    return departure - SLACK <= sp && sp <= ceiling_of(frame_head(running.top)) - CALL_PUSH_SIZE;
+}
+
+// `floor` is the lowest address of the innermost activation.
+static Match match_stack(GuestStack *stack, Addr floor, Destination to)
+{
+    const CallStack *calls = &stack->calls;
+    Word departures = departure_count(stack);
+    if (!departures && to.sp > ceiling_of(calls->frames) &&
+        (callstack_depth(calls) == 1 || to.sp > callstack_frame(calls, 1)->sp))
+        return (Match){0};
+
+    for (const Frame *frame = callstack_top(calls);
+         frame >= calls->frames && (departures || floor <= to.sp); frame = frame_below(frame)) {
+        Bool is_return = to.address == frame->return_to;
+        if (to.sp == frame->sp && !(frame->flags & (FRAME_TAIL | FRAME_ROOT)) &&
+            (is_return || !to.is_entry))
+            return (Match){stack, callstack_depth_of(calls, frame) - 1, is_return};
+        if (floor <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
+            function_may_hold(frame_function(frame), to.address))
+            return (Match){stack, callstack_depth_of(calls, frame), False};
+        if (frame->flags & FRAME_FOREIGN)
+            floor = ELEMENT(Addr, stack->departures, --departures) - SLACK;
+        else if (!(frame->flags & FRAME_TAIL))
+            floor = frame->sp;
+    }
+    return (Match){0};
+}
+
+static Match match_suspended(GuestStack *stack, Destination to)
+{
+    if (!stack || !stack->ticket.serial)
+        return (Match){0};
+    // A signal can interrupt a switch, when the stack pointer is already in the other stack.
+    Addr lowest = stack->calls.departure ? stack->calls.departure : stack->ticket.lowest;
+    return match_stack(stack, lowest - SLACK, to);
+}
+
+// Nearly every switch returns from the call that suspended the stack.
+static Match match_return(GuestStack *stack, Addr address, Addr sp)
+{
+    const Frame *head = frame_head(stack->calls.top);
+    if (head->sp != sp || head->return_to != address || (head->flags & FRAME_ROOT))
+        return (Match){0};
+    return (Match){stack, callstack_depth_of(&stack->calls, head) - 1, True};
+}
+
+static Match find_match(const Carrier *carrier, Addr address, Addr sp, Addr departure)
+{
+    Match match = {0};
+    GuestStack *neighbours[NEIGHBOURS_TRIED], *stack = stacks_running();
+    if (find_neighbours(sp, neighbours, 1) &&
+        (match = match_return(*neighbours, address, sp)).stack)
+        return match;
+
+    const Function *function = functions_region_at(address).function;
+    Destination to = {address, sp, function && function->range.start == address};
+    if (stack)
+        match = match_stack(stack, departure ? departure - SLACK : 0, to);
+    while (!match.stack && stack && (stack = stack_with(stack->interrupted)))
+        match = match_suspended(stack, to);
+
+    UInt count = match.stack ? 0 : find_neighbours(sp + SLACK, neighbours, NEIGHBOURS_TRIED);
+    if (!match.stack)
+        match = match_suspended(carrier->home, to);
+    for (UInt i = 0; i < count && !match.stack; i++)
+        match = match_suspended(neighbours[i], to);
+    return match;
+}
+
+Bool stacks_continue_at(Carrier *carrier, Addr address, Addr sp, Addr departure)
+{
+    Match match = find_match(carrier, address, sp, departure);
+    if (!match.stack)
+        return False;
+    if (match.stack != stacks_running()) {
+        unlist(match.stack); // so that it is not taken for abandoned
+        if (running.stack)
+            stacks_leave(departure);
+        departure = match.stack->ticket.lowest;
+        resume(carrier, match.stack);
+        callstack_set_departure(0);
+    }
+    unwind_from(departure, match.depth, match.is_return);
+    return True;
+}

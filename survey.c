@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "survey.h"
+
+#include "ir.h"
+#include "simulators.h"
+
+static const IRStmt *statement_at(const Survey *survey, Int index)
+{
+    return survey->in->stmts[index];
+}
+
+static Addr address_in(const IRConst *constant)
+{
+    return constant->tag == Ico_U64 ? (Addr)constant->Ico.U64 : constant->Ico.U32;
+}
+
+// An instruction that the core cannot decode has no length, and does not run.
+static Bool is_instruction(const IRStmt *statement)
+{
+    return statement->tag == Ist_IMark && statement->Ist.IMark.len > 0;
+}
+
+// An exit that raises a signal abandons its instruction, as a fault does.
+static Bool is_side_exit(const IRStmt *statement)
+{
+    if (statement->tag != Ist_Exit)
+        return False;
+    IRJumpKind kind = statement->Ist.Exit.jk;
+    return kind != Ijk_SigSEGV && kind != Ijk_SigBUS && kind != Ijk_SigILL && kind != Ijk_SigFPE &&
+           kind != Ijk_SigFPE_IntDiv && kind != Ijk_SigFPE_IntOvf;
+}
+
+static void enter_region(Survey *survey, Addr address, Bool is_first)
+{
+    survey->region = functions_region_at(address);
+    if (survey->region.function) {
+        survey->function = survey->region.function;
+        return;
+    }
+    functions_rely_on(survey->region);
+    survey->function = is_first ? functions_claim(address, survey->function)
+                                : functions_reached_at(address, survey->function);
+    survey->checks_function = True;
+}
+
+Int survey_start(Survey *survey, const IRSB *in, Function *origin, Bool is_redirected)
+{
+    // A statement adds at most one instruction and two probes.
+    SizeT most = in->stmts_used + 1;
+    *survey = (Survey){.in = in,
+                       .fetched_line = ~(UWord)0,
+                       .function = origin,
+                       .checks_function = is_redirected,
+                       .draft = LibVEX_Alloc(sizeof(Block) + most * sizeof(Instruction)),
+                       .inputs = LibVEX_Alloc(2 * most * sizeof(ProbeInput))};
+    survey->draft->probes = LibVEX_Alloc(2 * most * sizeof(Probe));
+    while (survey->statement < in->stmts_used &&
+           !is_instruction(statement_at(survey, survey->statement)))
+        survey->statement++;
+    if (survey->statement < in->stmts_used)
+        enter_region(survey, statement_at(survey, survey->statement)->Ist.IMark.addr, True);
+    return survey->statement;
+}
+
+static void add_instruction(Survey *survey)
+{
+    Block *draft = survey->draft;
+    if (!draft->instruction_count)
+        draft->code.start = survey->address;
+    draft->code.end = survey->address + survey->length;
+    draft->instructions[draft->instruction_count++] =
+        (Instruction){position_at(survey->address), survey->length, {0}};
+}
+
+static void add_count(Survey *survey, Event event, Int amount)
+{
+    Block *draft = survey->draft;
+    if (events_enabled(event))
+        draft->instructions[draft->instruction_count - 1].counts[events.index[event]] += amount;
+}
+
+static void add_probe(Survey *survey, ProbeKind kind, UInt size, ProbeInput input)
+{
+    Block *draft = survey->draft;
+    survey->inputs[draft->probe_count] = input;
+    draft->probes[draft->probe_count++] =
+        (Probe){.events = simulators_events_of(kind),
+                .code_offset = survey->address - draft->code.start,
+                .instruction = draft->instruction_count - 1,
+                .kind = kind,
+                .size = simulators_access_size(size)};
+}
+
+// An instruction that stays in the line of the one before it is sure to hit.
+static void note_instruction(Survey *survey, const IRStmt *mark)
+{
+    survey->address = mark->Ist.IMark.addr;
+    survey->length = mark->Ist.IMark.len;
+    add_instruction(survey);
+    add_count(survey, EV_IR, 1);
+    if (!options.cache_sim)
+        return;
+    UWord line = simulators_code_line(survey->address + survey->length - 1);
+    if (line != survey->fetched_line || options.cacheuse) {
+        Bool is_new = simulators_code_line(survey->address) != survey->fetched_line;
+        add_probe(survey, PROBE_FETCH, survey->length,
+                  (ProbeInput){.value = ir_word(is_new ? survey->address
+                                                       : survey->address + survey->length - 1)});
+    }
+    survey->fetched_line = line;
+}
+
+static void note_read(Survey *survey, IRExpr *address, UInt size)
+{
+    add_count(survey, EV_DR, 1);
+    add_probe(survey, PROBE_READ, size, (ProbeInput){.value = address});
+}
+
+// An instruction that reads a place and then writes it makes one reference, a write.
+static void note_write(Survey *survey, IRExpr *address, UInt size)
+{
+    Block *draft = survey->draft;
+    const Probe *last = draft->probe_count ? &draft->probes[draft->probe_count - 1] : NULL;
+    if (last && last->kind == PROBE_READ && last->instruction == draft->instruction_count - 1 &&
+        last->size == simulators_access_size(size) &&
+        eqIRAtom(survey->inputs[draft->probe_count - 1].value, address)) {
+        draft->probe_count--;
+        add_count(survey, EV_DR, -1);
+    }
+    add_count(survey, EV_DW, 1);
+    add_probe(survey, PROBE_WRITE, size, (ProbeInput){.value = address});
+}
+
+typedef struct {
+    IRExpr *address, *guard;
+    UInt size;
+    Bool reads, writes, is_atomic;
+} MemoryEffect;
+
+static UInt size_of(const IRSB *in, const IRExpr *value)
+{
+    return sizeofIRType(typeOfIRExpr(in->tyenv, value));
+}
+
+static MemoryEffect guarded_load_effect(const IRLoadG *load)
+{
+    IRType result, loaded;
+    typeOfIRLoadGOp(load->cvt, &result, &loaded);
+    return (MemoryEffect){load->addr, load->guard, sizeofIRType(loaded), .reads = True};
+}
+
+static MemoryEffect exclusive_effect(const IRSB *in, const IRStmt *statement)
+{
+    IRExpr *address = statement->Ist.LLSC.addr, *stored = statement->Ist.LLSC.storedata;
+    if (stored)
+        return (MemoryEffect){address, NULL, size_of(in, stored), .writes = True,
+                              .is_atomic = True};
+    IRType type = typeOfIRTemp(in->tyenv, statement->Ist.LLSC.result);
+    return (MemoryEffect){address, NULL, sizeofIRType(type), .reads = True};
+}
+
+static MemoryEffect memory_effect(const IRSB *in, const IRStmt *statement)
+{
+    switch (statement->tag) {
+    case Ist_WrTmp: {
+        const IRExpr *load = statement->Ist.WrTmp.data;
+        if (load->tag != Iex_Load)
+            return (MemoryEffect){0};
+        return (MemoryEffect){load->Iex.Load.addr, NULL, size_of(in, load), .reads = True};
+    }
+    case Ist_Store:
+        return (MemoryEffect){statement->Ist.Store.addr, NULL,
+                              size_of(in, statement->Ist.Store.data), .writes = True};
+    case Ist_LoadG:
+        return guarded_load_effect(statement->Ist.LoadG.details);
+    case Ist_StoreG: {
+        const IRStoreG *store = statement->Ist.StoreG.details;
+        return (MemoryEffect){store->addr, store->guard, size_of(in, store->data), .writes = True};
+    }
+    case Ist_CAS: {
+        const IRCAS *swap = statement->Ist.CAS.details;
+        UInt size = size_of(in, swap->dataLo) * (swap->dataHi ? 2 : 1);
+        return (MemoryEffect){swap->addr, NULL, size, True, True, True};
+    }
+    case Ist_LLSC:
+        return exclusive_effect(in, statement);
+    case Ist_Dirty: {
+        const IRDirty *call = statement->Ist.Dirty.details;
+        return (MemoryEffect){call->mAddr, NULL, call->mSize,
+                              .reads = call->mFx == Ifx_Read || call->mFx == Ifx_Modify,
+                              .writes = call->mFx == Ifx_Write || call->mFx == Ifx_Modify};
+    }
+    default:
+        return (MemoryEffect){0};
+    }
+}
+
+// The part of the effect that causes events.
+static MemoryEffect counted_effect(const IRSB *in, const IRStmt *statement)
+{
+    if (!options.cache_sim && !options.collect_bus)
+        return (MemoryEffect){0};
+    MemoryEffect effect = memory_effect(in, statement);
+    effect.reads &= options.cache_sim;
+    effect.writes &= options.cache_sim;
+    effect.is_atomic &= options.collect_bus;
+    return effect;
+}
+
+static void note_memory(Survey *survey, MemoryEffect effect)
+{
+    if (effect.is_atomic)
+        add_count(survey, EV_GE, 1);
+    if (effect.guard && (effect.reads || effect.writes)) {
+        add_probe(survey, effect.reads ? PROBE_GUARDED_READ : PROBE_GUARDED_WRITE, effect.size,
+                  (ProbeInput){effect.address, effect.guard, False});
+        return;
+    }
+    if (effect.reads)
+        note_read(survey, effect.address, effect.size);
+    if (effect.writes)
+        note_write(survey, effect.address, effect.size);
+}
+
+// The first statement from `index` on that needs counting, or the end.
+static Int next_counted(const Survey *survey, Int index)
+{
+    for (; index < survey->in->stmts_used; index++) {
+        const IRStmt *statement = statement_at(survey, index);
+        MemoryEffect effect = counted_effect(survey->in, statement);
+        if (is_instruction(statement) || is_side_exit(statement) || effect.reads || effect.writes ||
+            effect.is_atomic)
+            break;
+    }
+    return index;
+}
+
+// Stops at a side exit, or at an instruction of another function.
+static void note_statements(Survey *survey)
+{
+    for (; survey->statement < survey->in->stmts_used; survey->statement++) {
+        const IRStmt *statement = statement_at(survey, survey->statement);
+        if (is_side_exit(statement))
+            return;
+        if (!is_instruction(statement))
+            note_memory(survey, counted_effect(survey->in, statement));
+        else if (range_holds(survey->region.range, statement->Ist.IMark.addr))
+            note_instruction(survey, statement);
+        else
+            return;
+    }
+}
+
+static Bool any_from(const Survey *survey, Int index, Bool (*wanted)(const IRStmt *))
+{
+    for (; index < survey->in->stmts_used; index++)
+        if (wanted(statement_at(survey, index)))
+            return True;
+    return False;
+}
+
+// Returns how the block leaves for a fixed address, and notes a target within the function.
+static Leaving note_target(const Survey *survey, Addr address, Addr *target)
+{
+    if (!range_holds(survey->region.range, address))
+        return LEAVES_BY_JUMP;
+    *target = address;
+    return LEAVES_NOT;
+}
+
+static void note_side_exit(Survey *survey, Run *run)
+{
+    const IRStmt *exit = statement_at(survey, run->counted);
+    Block *draft = survey->draft;
+    draft->flags |= BLOCK_HAS_SIDE_EXIT;
+    if (options.collect_jumps || options.inline_frames)
+        draft->flags |= BLOCK_COUNTS_PASSES;
+    run->end = next_counted(survey, run->counted + 1);
+    if (exit->Ist.Exit.jk != Ijk_Boring)
+        return;
+
+    Addr target = address_in(exit->Ist.Exit.dst);
+    run->side = note_target(survey, target, &draft->side_target);
+    if (options.branch_sim) {
+        // The front end may turn a superblock's last branch around, so that it exits if not taken.
+        Bool is_inverted = target == draft->code.end && !any_from(survey, run->end, is_side_exit);
+        add_count(survey, EV_BC, 1);
+        add_probe(survey, PROBE_BRANCH, 0, (ProbeInput){exit->Ist.Exit.guard, NULL, is_inverted});
+    }
+}
+
+static void note_call(Survey *survey, Run *run)
+{
+    Block *draft = survey->draft;
+    // A call to the next instruction only reads the program counter.
+    const IRExpr *next = run->next_address;
+    if (next->tag == Iex_Const && address_in(next->Iex.Const.con) == draft->code.end &&
+        range_holds(survey->region.range, draft->code.end)) {
+        draft->next_target = draft->code.end;
+        return;
+    }
+    run->next = LEAVES_BY_CALL;
+    draft->flags |= BLOCK_CALLS;
+    for (Scope *scope = position_place(block_last(draft)->position)->scope; scope;
+         scope = scope_parent(scope))
+        scope->makes_calls = True;
+}
+
+static Bool is_syscall(IRJumpKind kind)
+{
+    return kind >= Ijk_Sys_syscall && kind <= Ijk_Sys_sysenter;
+}
+
+static void note_last_exit(Survey *survey, Run *run)
+{
+    IRJumpKind kind = survey->in->jumpkind;
+    IRExpr *next = run->next_address = survey->in->next;
+    if (options.branch_sim && next->tag != Iex_Const && (kind == Ijk_Boring || kind == Ijk_Call)) {
+        add_count(survey, EV_BI, 1);
+        add_probe(survey, PROBE_INDIRECT_BRANCH, 0, (ProbeInput){.value = next});
+    }
+    if (options.systime && is_syscall(kind))
+        add_probe(survey, PROBE_SYSCALL, 0, (ProbeInput){0});
+
+    if (kind == Ijk_Call || kind == Ijk_NoRedir)
+        note_call(survey, run);
+    else if (kind == Ijk_Ret)
+        run->next = LEAVES_BY_RETURN;
+    else if (kind != Ijk_Boring)
+        note_target(survey, survey->draft->code.end, &survey->draft->next_target);
+    else if (next->tag == Iex_Const)
+        run->next =
+            note_target(survey, address_in(next->Iex.Const.con), &survey->draft->next_target);
+    else
+        run->next = LEAVES_IF_FAR;
+}
+
+// The run is followed by another in the same superblock.
+static void note_fall_through(Survey *survey, Run *run)
+{
+    const IRStmt *next = statement_at(survey, run->end);
+    const IRExpr *last = survey->in->next;
+    Block *draft = survey->draft;
+    if (is_instruction(next)) {
+        run->next_address = ir_word(next->Ist.IMark.addr);
+        run->next = note_target(survey, next->Ist.IMark.addr, &draft->next_target);
+    } else if (!any_from(survey, run->end, is_side_exit) &&
+               !any_from(survey, run->end, is_instruction) && last->tag == Iex_Const) {
+        // Only this instruction's accesses follow, so its jump is this run's.
+        note_target(survey, address_in(last->Iex.Const.con), &draft->next_target);
+    }
+}
+
+Bool survey_next(Survey *survey, Run *run)
+{
+    if (survey->statement == survey->in->stmts_used)
+        return False;
+    const IRStmt *first = statement_at(survey, survey->statement);
+    if (is_instruction(first) && !range_holds(survey->region.range, first->Ist.IMark.addr))
+        enter_region(survey, first->Ist.IMark.addr, False);
+
+    Block *draft = survey->draft;
+    *draft = (Block){.function = survey->function, .probes = draft->probes};
+    *run = (Run){.first = survey->statement,
+                 .inputs = survey->inputs,
+                 .region = survey->region.range,
+                 .checks_function = survey->checks_function};
+    survey->checks_function = False;
+    if (!is_instruction(first))
+        add_instruction(survey);
+    note_statements(survey);
+
+    run->counted = run->end = survey->statement;
+    if (run->end < survey->in->stmts_used && is_side_exit(statement_at(survey, run->end)))
+        note_side_exit(survey, run);
+    if (run->end == survey->in->stmts_used)
+        note_last_exit(survey, run);
+    else
+        note_fall_through(survey, run);
+    survey->statement = run->end;
+
+    if (!draft->instructions[0].counts[IR_INDEX] && !(draft->flags & BLOCK_HAS_SIDE_EXIT) &&
+        draft->instruction_count == 1)
+        draft->next_target = 0; // the run before has counted that jump
+    if (run->side != LEAVES_NOT || (run->next != LEAVES_NOT && run->next != LEAVES_BY_RETURN))
+        draft->flags |= BLOCK_TRANSFERS;
+    run->block = blocks_intern(draft);
+    return True;
+}

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Cuts a superblock into runs of statements and finds the Block for each. A run ends where the
+// code may leave early, and where it falls into another function.
+#ifndef ARCGRIND_SURVEY_H
+#define ARCGRIND_SURVEY_H
+
+#include "blocks.h"
+#include "pub_tool_tooliface.h"
+
+// What a probe needs from the running code.
+typedef struct {
+    IRExpr *value;    // an address, the guard of a branch or its target
+    IRExpr *guard;    // of a guarded access
+    Bool is_inverted; // the branch is taken when its guard is false
+} ProbeInput;
+
+typedef enum {
+    LEAVES_NOT,     // it stays in its function, or the core takes over
+    LEAVES_BY_JUMP, // to a fixed address outside its function
+    LEAVES_IF_FAR,  // an indirect jump
+    LEAVES_BY_CALL,
+    LEAVES_BY_RETURN
+} Leaving;
+
+// The statements from `first` to `end` belong to the run, and cost is counted before `counted`.
+// That statement is the side exit, if there is one.
+typedef struct {
+    const Block *block;
+    Int first, counted, end;
+    const ProbeInput *inputs;
+    Range region; // a jump within it needs no helper
+    Bool checks_function;
+    Leaving side, next;
+    IRExpr *next_address;
+} Run;
+
+typedef struct {
+    const IRSB *in;
+    Int statement;
+    Addr address; // of the current instruction
+    UInt length;
+    UWord fetched_line;
+    Function *function;
+    Region region;
+    Bool checks_function;
+    Block *draft;
+    ProbeInput *inputs;
+} Survey;
+
+// `origin` is the running function, if there is one. Returns the first statement of the first
+// run; the ones before it are the core's.
+Int survey_start(Survey *survey, const IRSB *in, Function *origin, Bool is_redirected);
+// The run is valid until the next call.
+Bool survey_next(Survey *survey, Run *run);
+
+#endif
