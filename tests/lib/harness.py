@@ -20,7 +20,8 @@ WORK = Path(os.environ["TEST_WORK"])
 Outcome = namedtuple("Outcome", "status peak_mb")
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-os.environ.update(VALGRIND_OPTS="", DEBUGINFOD_URLS="", LC_ALL="C")
+os.environ.update(VALGRIND_OPTS="", DEBUGINFOD_URLS="", LC_ALL="C",
+                  TEST_PROGRAMS=str(TESTS / "programs"))
 # A make that a test starts must not join the one that runs the tests.
 for variable in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
     os.environ.pop(variable, None)
@@ -55,6 +56,10 @@ class Job:
     def time_out(self):
         print(f"still running after {TIME_LIMIT_S} s: {self.process.args}", flush=True)
         self.kill()
+
+    def is_running(self):
+        flags = os.WEXITED | os.WNOHANG | os.WNOWAIT
+        return os.waitid(os.P_PID, self.process.pid, flags) is None
 
     def kill(self):
         with contextlib.suppress(ProcessLookupError):

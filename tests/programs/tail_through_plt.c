@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Tail calls between a program and, with -DLIBRARY, its library.
+#include "known.h"
+
+#ifdef LIBRARY
+NAKED(pong, "dec %rdi; jz 1f; jmp ping@PLT; 1: ret")
+#else
+NAKED(ping, "nop; jmp pong@PLT")
+NAKED(run, "mov $100000,%edi; call ping; ret")
+
+int main(void)
+{
+    run();
+}
+#endif
