@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Builds the tool, and the VALGRIND_LIB that the subdirectories run it from.
 
-include $(srcdir)/build-aux/interim.am
+include $(srcdir)/sources.am
+
+SUBDIRS = . cli tests
 
 EXTRA_DIST = README.md bench debian docs scripts build-aux/fetch-vg-regtest \
 	build-aux/private-apt.sh build-aux/tool-links
@@ -16,7 +18,6 @@ tool_cppflags = $(VALGRIND_CFLAGS) -DARCGRIND_VERSION='"$(PACKAGE_VERSION)"'
 tool_cflags = -std=gnu11 -O2 -g $(WARN_CFLAGS)
 tool_link = $(CC) $(tool_cflags) $(CFLAGS) $(LDFLAGS) $(TOOL_REQUIRED_CFLAGS) $(TOOL_LDFLAGS) -o $@
 
-if HAVE_TOOL
 noinst_PROGRAMS = primary
 primary_SOURCES = $(tool_sources)
 primary_CPPFLAGS = $(tool_cppflags) $(PRIMARY_CPPFLAGS)
@@ -33,7 +34,6 @@ secondary_CFLAGS = $(tool_cflags) $(SECONDARY_CFLAGS)
 secondary_LINK = $(tool_link) $(SECONDARY_CFLAGS)
 secondary_LDADD = $(SECONDARY_LIBS)
 tools += $(build_lib)/arcgrind-x86-linux
-endif
 endif
 
 # These come last, since a packager's -fstack-protector would break the link.

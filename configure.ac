@@ -35,9 +35,5 @@ AC_SUBST([SANITIZE_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover
 AG_TRY_LINK([whether the sanitizers link], [$SANITIZE_CFLAGS], [], [AC_LANG_PROGRAM()],
     [], [SANITIZE_CFLAGS=])
 
-dnl Interim, until sources.am and tests/Makefile.am are committed.
-m4_syscmd([(if test -f sources.am; then echo 'include $(srcdir)/sources.am'; else echo 'tool_sources ='; fi
-  if test -f tests/Makefile.am; then echo 'SUBDIRS = . cli tests'; else echo 'SUBDIRS = . cli'; fi) > build-aux/interim.am])
-AM_CONDITIONAL([HAVE_TOOL], [test -f "$srcdir/sources.am"])
-AC_CONFIG_FILES([Makefile cli/Makefile ]m4_esyscmd_s([test -f tests/Makefile.am && echo tests/Makefile]))
+AC_CONFIG_FILES([Makefile cli/Makefile tests/Makefile])
 AC_OUTPUT
