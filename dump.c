@@ -111,7 +111,9 @@ static void write_jump(const Dump *dump, const Context *context, const Row *row)
 {
     if (row->target.file != dump->file)
         write_name(dump, "jfi=", NAME_FILE, row->target.file);
-    if (row->target.scope != row->at.scope)
+    if (row->callee)
+        write_name(dump, "jfn=", NAME_FUNCTION, row->callee);
+    else if (row->target.scope != row->at.scope)
         write_name(dump, "jfn=", NAME_FUNCTION, inlines_function_name(context, row->target.scope));
     write_number(dump, row->kind == ROW_JUMP ? "jump=" : "jcnd=", row->count);
     if (row->kind == ROW_BRANCH)
@@ -141,6 +143,13 @@ static void write_row(Dump *dump, const Context *context, const Row *row)
     dump->has_position = True;
 }
 
+// A jump needs a target that a viewer can point to.
+static Bool is_worth_writing(const Row *row)
+{
+    return row->kind == ROW_SELF || row->kind == ROW_CALL ||
+           (row->count && (options.dump_instr || row->target.line));
+}
+
 static void write_context(Dump *dump, const Context *context)
 {
     function_name_late(context->key.function);
@@ -148,7 +157,7 @@ static void write_context(Dump *dump, const Context *context)
     const Row *previous = NULL;
     for (Word i = 0; i < VG_(sizeXA)(rows); i++) {
         const Row *row = ELEMENT(const Row *, rows, i);
-        if (row->kind == ROW_BRANCH && !row->count)
+        if (!is_worth_writing(row))
             continue;
         if (!previous || row->at.scope != previous->at.scope)
             start_function(dump, context, row->at.scope);

@@ -7,12 +7,17 @@
 static XArray *gathered; // of Row, with its cost
 static XArray *ordered;  // of Row *
 
+static Int compare_names(const Name *a, const Name *b)
+{
+    return a && b ? ORDER(a->serial, b->serial) : ORDER(a != NULL, b != NULL);
+}
+
 static Int compare_spots(const Spot *a, const Spot *b)
 {
     if (a->scope != b->scope)
         return ORDER(a->scope ? a->scope->serial : 0, b->scope ? b->scope->serial : 0);
     if (a->file != b->file)
-        return ORDER(a->file ? a->file->serial : 0, b->file ? b->file->serial : 0);
+        return compare_names(a->file, b->file);
     return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a->line, b->line);
 }
 
@@ -22,9 +27,9 @@ static Int compare_rows(const Row *a, const Row *b)
     if (order || a->kind != b->kind)
         return order ? order : ORDER(a->kind, b->kind);
     if (a->callee != b->callee)
-        return ORDER(a->callee->serial, b->callee->serial);
+        return compare_names(a->callee, b->callee);
     if (a->callee_object != b->callee_object)
-        return ORDER(a->callee_object->serial, b->callee_object->serial);
+        return compare_names(a->callee_object, b->callee_object);
     return compare_spots(&a->target, &b->target);
 }
 
@@ -87,6 +92,26 @@ static void add_instruction(void *closure, Position position, Addr address, cons
              cost);
 }
 
+static Row *add_jump(const Context *context, const Block *site, Spot target, ULong count)
+{
+    return rows_add(&(Row){.at = spot_of_site(site),
+                           .target = target,
+                           .kind = site->flags & BLOCK_HAS_SIDE_EXIT ? ROW_BRANCH : ROW_JUMP,
+                           .count = count,
+                           .executed = context->counters[site->slot].count});
+}
+
+// Callgrind knows no function without a symbol, so to its users such a tail call is a jump.
+static Bool is_also_jump(const Arc *arc)
+{
+    const Function *callee = arc->key.callee->key.function;
+    const Block *site = arc->key.site;
+    return options.collect_jumps && arc->calls && !callee->has_name && !arc->key.caller->key.host &&
+           site->function == arc->key.caller->key.function &&
+           site->function->object == callee->object &&
+           (site->flags & (BLOCK_TRANSFERS | BLOCK_CALLS)) == BLOCK_TRANSFERS;
+}
+
 static void add_calls(const Context *context)
 {
     for (const Arc *arc = context->arcs; arc; arc = arc->next_used) {
@@ -95,27 +120,24 @@ static void add_calls(const Context *context)
         const Context *callee = arc->key.callee;
         Function *function = callee->key.function;
         function_name_late(function);
-        Row *row = rows_add(
-            &(Row){.at = spot_of_site(context_visible_site(context, arc->key.site)),
-                   .target = spot_in(function, function->position, function->range.start),
-                   .kind = ROW_CALL,
-                   .callee = context_name(callee, function->symbol->name, callee->key.level),
-                   .callee_object = function->object->path,
-                   .count = arc->calls});
-        cost_copy(row->cost, arc->cost);
+        Row call = {.at = spot_of_site(context_visible_site(context, arc->key.site)),
+                    .target = spot_in(function, function->position, function->range.start),
+                    .kind = ROW_CALL,
+                    .callee = context_name(callee, function->symbol->name, callee->key.level),
+                    .callee_object = function->object->path,
+                    .count = arc->calls};
+        cost_copy(rows_add(&call)->cost, arc->cost);
+        if (is_also_jump(arc))
+            add_jump(context, arc->key.site, call.target, arc->calls)->callee = call.callee;
     }
 }
 
-static void add_jump(void *closure, const Edge *edge)
+static void add_edge(void *context, const Edge *edge)
 {
-    const Function *function = edge->from->function;
-    if (edge->target == edge->from->code.end || !edge->to)
-        return;
-    rows_add(&(Row){.at = spot_of_site(edge->from),
-                    .target = spot_in(function, edge->to->instructions[0].position, edge->target),
-                    .kind = edge->from->flags & BLOCK_HAS_SIDE_EXIT ? ROW_BRANCH : ROW_JUMP,
-                    .count = edge->count,
-                    .executed = ((const Context *)closure)->counters[edge->from->slot].count});
+    if (edge->to && edge->target != edge->from->code.end)
+        add_jump(context, edge->from,
+                 spot_in(edge->to->function, edge->to->instructions[0].position, edge->target),
+                 edge->count);
 }
 
 static void order_and_merge(void)
@@ -157,7 +179,7 @@ XArray *rows_of(const Context *context)
     if (options.inline_frames)
         inlines_add_calls(context);
     if (options.collect_jumps)
-        edges_visit(context, add_jump, (void *)context);
+        edges_visit(context, add_edge, (void *)context);
     order_and_merge();
     return ordered;
 }

@@ -19,8 +19,8 @@ typedef enum { ROW_SELF, ROW_JUMP, ROW_BRANCH, ROW_CALL } RowKind;
 typedef struct {
     Spot at, target;
     RowKind kind;
-    Name *callee, *callee_object;
-    ULong count, executed; // a branch is taken `count` times out of `executed`
+    Name *callee, *callee_object; // a jump has a callee only if it leaves its function
+    ULong count, executed;        // a branch is taken `count` times out of `executed`
     ULong cost[];
 } Row;
 
