@@ -31,6 +31,11 @@ run_tests() {
     make --no-print-directory -j"$JOBS" -C "$@" check || show_failed_tests "$1"
 }
 
+# For builds that differ only in the compiler and its flags.
+sample_tests() {
+    (cd "$root/tests" && echo {calls,signals,simulation}/*.vgtest)
+}
+
 # Indented, so that the lines are not counted a second time.
 show_failed_tests() {
     find "$1" -name test-suite.log -exec sed 's/^/  /' {} +
@@ -82,7 +87,7 @@ step_newest_valgrind() {
 
 step_clang() {
     build_copy CC=clang CXX=clang++
-    run_tests tests TESTS="$(cd source/tests && echo basic/*.vgtest)"
+    run_tests tests TESTS="$(sample_tests)"
 }
 
 step_distcheck() {
@@ -128,7 +133,7 @@ step_debian_build() {
     copy_source source
     cd source || return
     DEB_BUILD_OPTIONS=nocheck dpkg-buildpackage --build=binary --no-sign --jobs="$JOBS"
-    run_tests build-debian/tests TESTS="$(cd tests && echo basic/*.vgtest)"
+    run_tests build-debian/tests TESTS="$(sample_tests)"
 }
 
 step_debian_install() {
@@ -138,7 +143,8 @@ step_debian_install() {
     fi
     trap 'as_root dpkg --purge arcgrind' EXIT
     as_root dpkg --install "${package[@]}"
-    env -u VALGRIND_LIB valgrind --tool=arcgrind --callgrind-out-file=plain sqlite3 :memory: 'select 1'
+    unset VALGRIND_LIB
+    valgrind --tool=arcgrind --callgrind-out-file=plain sqlite3 :memory: 'select 1'
     assert_sqlite_profile /usr/bin/arcgrind plain
     /usr/bin/arcgrind run --callgrind-out-file=run sqlite3 :memory: 'select 1'
     assert_sqlite_profile /usr/bin/arcgrind run
