@@ -1,17 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The tool's tests. README.md in this directory says how they work and how to add one.
 
+# automake would cut a function call in TESTS into words, so it must not see these two variables.
 in_srcdir = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(srcdir)/$(1))))
-vgtests = $(call in_srcdir,*/*.vgtest)
-scenarios = $(call in_srcdir,scenarios/*.py)
+find_vgtests := $(eval vgtests := $(call in_srcdir,*/*.vgtest))
+find_scenarios := $(eval scenarios := $(call in_srcdir,scenarios/*.py))
+units = unit/callstack_test unit/costs_test unit/events_test unit/sim_test
 
 # The scenarios take longest, so they start first.
-TESTS = $(scenarios) $(vgtests)
+TESTS = $(scenarios) $(units) $(vgtests)
 TEST_EXTENSIONS = .vgtest .py
-VGTEST_LOG_COMPILER = $(PYTHON) $(srcdir)/bin/run-vgtest
-PY_LOG_COMPILER = $(PYTHON)
+VGTEST_LOG_COMPILER = run-vgtest
+PY_LOG_COMPILER = python3
 AM_TESTS_ENVIRONMENT = export \
-	PATH="$(abs_srcdir)/bin:$$PATH" \
+	PATH="$(abs_srcdir)/bin:$(abs_builddir)/interpreter:$$PATH" \
 	PYTHONPATH="$(abs_srcdir)/lib" \
 	PYTHONDONTWRITEBYTECODE=1 \
 	VALGRIND="$(VALGRIND)" \
@@ -19,11 +21,34 @@ AM_TESTS_ENVIRONMENT = export \
 	TEST_CFLAGS="$(VALGRIND_CFLAGS) $(WARN_CFLAGS)" \
 	TEST_WORK="$(abs_builddir)/work";
 
-EXTRA_DIST = bin lib programs $(scenarios) $(vgtests) $(call in_srcdir,*/*.exp)
+check_SCRIPTS = interpreter/python3 $(units)
+CLEANFILES = $(check_SCRIPTS)
+EXTRA_DIST = README.md bin lib programs $(scenarios) $(vgtests) \
+	$(call in_srcdir,*/*.exp) $(call in_srcdir,unit/*.[ch])
 
-regtest:
-	$(if $(VG_REGTEST),,$(error name Valgrind's driver with VG_REGTEST=PATH))
-	@$(AM_TESTS_ENVIRONMENT) $(PYTHON) $(srcdir)/bin/run-regtest "$(VG_REGTEST)" \
+# The scripts find configure's Python by this name, and start without a version manager's wrapper.
+interpreter/python3:
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)python=`$(PYTHON) -c 'import sys; print(sys.executable)'` && ln -sf "$$python" $@
+
+## Unit tests, which run the tool's modules natively under the sanitizers
+
+modules = $(wildcard $(1:%=$(top_srcdir)/%.c))
+unit/callstack_test: $(call modules,callstack arcs records events)
+unit/costs_test: $(call modules,costs)
+unit/events_test: $(call modules,events)
+unit/sim_test: $(call modules,sim/*)
+
+$(units): %: %.c unit/shim.c unit/check.h $(wildcard $(top_srcdir)/*.h $(top_srcdir)/sim/*.h)
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_CCLD)$(CC) -std=gnu11 -O1 -g $(WARN_CFLAGS) $(SANITIZE_CFLAGS) -I$(top_srcdir) \
+		$(VALGRIND_CFLAGS) $(VALGRIND_PLATFORM_CPPFLAGS) $(filter %.c,$^) -o $@
+
+## The .vgtest files under Valgrind's own driver
+
+regtest: interpreter/python3
+	@test -n "$(VG_REGTEST)" || { echo "Name Valgrind's driver with VG_REGTEST=PATH." >&2; exit 1; }
+	@$(AM_TESTS_ENVIRONMENT) run-regtest "$(VG_REGTEST)" \
 		$(addprefix $(srcdir)/,$(filter %.vgtest,$(TESTS)))
 
 clean-local:

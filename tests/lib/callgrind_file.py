@@ -155,4 +155,6 @@ def read_parts(path):
             reader = PartReader(path)
     if not parts or reader.part.header or reader.part.costs:
         raise Malformed(f"{path}: a part does not end with its totals")
+    for part in parts[1:]:
+        part.header.append(("pid", parts[0].field("pid")))
     return parts

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Loops over memory that nothing else has touched. Each takes its return address off the stack
-// first, which is one read that hits.
+// Loops over memory that nothing else has touched. Each reads its return address first, which
+// is a hit, and not at the end, where it might be a miss.
 #include "known.h"
 
 #define KERNEL(name, body)                                                                         \
     void name(char *memory);                                                                       \
-    ASM_FN(name, "pop %r11;" body "; jmp *%r11")
+    ASM_FN(name, "mov (%rsp),%r11;" body "; add $8,%rsp; jmp *%r11")
 
 // Makes `passes` passes, each doing `access` at `count` addresses that are `stride` apart.
 #define SWEEP(name, passes, count, stride, access)                                                 \
     KERNEL(name, "mov $" #passes ",%edx; 1: mov %rdi,%rsi; mov $" #count ",%ecx; 2:" access        \
                  "; add $" #stride ",%rsi; dec %ecx; jnz 2b; dec %edx; jnz 1b")
 
+#define NEW_LINE __asm__(".pushsection .text; .balign 64; .popsection")
 #define READ "add (%rsi),%rax"
 
 SWEEP(read_16k, 10, 256, 64, READ);
@@ -34,13 +35,14 @@ SWEEP(masked, 2, 16, 128,
 
 // Reads 4096 lines, writes the next 4096 and reads the next, all from one line of code.
 #define LINES(access) "mov $4096,%ecx; 1:" access "; add $64,%rdi; loop 1b;"
-__asm__(".pushsection .text; .balign 64; .popsection");
+NEW_LINE;
 KERNEL(dirty, LINES("add (%rdi),%al") LINES("mov %al,(%rdi)") LINES("add (%rdi),%al"));
 
 // Runs 10 times through 1024 lines of code, between a first line and a last one.
-__asm__(".pushsection .text; .balign 64; .popsection");
+NEW_LINE;
 KERNEL(long_code, "mov $10,%edx; jmp 1f; .balign 64; 1: .rept 1024; jmp 2f; .balign 64; 2:; .endr;"
                   "dec %edx; jnz 1b");
+NEW_LINE;
 
 int main(UNUSED int argc, UNUSED char **argv)
 {

@@ -45,8 +45,10 @@ class CommandLine(scenario.Scenario):
             message = self.refusal("--stacks-out-file=stacks", f"--stacks-event={event}")
             self.assertIn("--stacks-event", message)
 
-    def test_simulators_that_exclude_each_other(self):
-        self.assertIn("--cacheuse", self.refusal("--cacheuse=yes", "--simulate-wb=yes"))
+    def test_cacheuse_says_that_it_overrides_write_backs(self):
+        run = self.profile("-q", "--cacheuse=yes", "--simulate-wb=yes", "true")
+        self.assertRegex(run.stderr, "--cacheuse.*--simulate-wb")
+        self.assertNotIn("DLdmw", self.parts()[0].field("events"))
 
     def test_help_has_every_option_of_callgrind(self):
         ours, theirs = (set(re.findall(r"^ +(--[\w-]+)", self.profile("--help", tool=tool).stdout,

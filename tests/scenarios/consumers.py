@@ -9,18 +9,18 @@ import scenario
 from harness import Job, fresh_directory
 from scenario import companion, needs
 
-# The program, and the options.
+# The program, and the options. KCachegrind selects nothing unless a function is called just main.
 KINDS = {
     "default": ("mixed",),
     "jumps": ("mixed", "--collect-jumps=yes", "--dump-instr=yes"),
     "inlined": ("mixed", "--inline-frames=yes", "--collect-jumps=yes"),
-    "instructions": ("threads", "--dump-instr=yes", "--dump-line=no", "--compress-pos=no"),
-    "callers": ("threads", "--separate-callers=3", "--compress-strings=no"),
-    "threads": ("threads", "--separate-threads=yes"),
-    "combined": ("threads", "--combine-dumps=yes", "--separate-threads=yes"),
-    "simulators": ("threads", "--cache-sim=yes", "--simulate-wb=yes", "--branch-sim=yes",
+    "instructions": ("concurrent", "--dump-instr=yes", "--dump-line=no", "--compress-pos=no"),
+    "callers": ("concurrent", "--separate-callers3=*r*", "--compress-strings=no"),
+    "threads": ("concurrent", "--separate-threads=yes"),
+    "combined": ("concurrent", "--combine-dumps=yes", "--separate-threads=yes"),
+    "simulators": ("concurrent", "--cache-sim=yes", "--simulate-wb=yes", "--branch-sim=yes",
                    "--collect-bus=yes", "--collect-systime=nsec"),
-    "cacheuse": ("threads", "--cacheuse=yes"),
+    "cacheuse": ("concurrent", "--cacheuse=yes"),
 }
 
 
@@ -28,7 +28,7 @@ class Consumers(scenario.Scenario):
     def write_profiles(self):
         """Yields each kind, and the first of its files."""
         self.build("mixed.cpp", "-O2", "-static", "-o", "mixed")
-        self.build("concurrent.c", "-static", "-o", "threads")
+        self.build("concurrent.c", "-static", "-o", "concurrent")
         for kind, (program, *options) in KINDS.items():
             directory = fresh_directory(self.directory / kind)
             self.profile(f"--callgrind-out-file={kind}/callgrind.out", *options,

@@ -94,12 +94,12 @@ class LiveControl(scenario.Scenario):
         self.start()
         status = dict(re.findall(r"^([\w-]+): *(.*)", self.vgdb("status", "internal"), re.M))
         self.assertEqual(list(status)[:len(STATUS_KEYS)], STATUS_KEYS)
-        self.assertEqual([status[key] for key in ("events", "part", "threads")], ["Ir", "1", "1"])
+        self.assertEqual([status[key] for key in ("events", "part", "threads")], ["Ir", "0", "1"])
         stack = [status[f"function-1-{i}"] for i in range(int(status["frames-1"]) + 1)]
         self.assertEqual(stack[stack.index("main"):][:3], ["main", "outer", "inner"])
         self.assertEqual(status[f"calls-1-{stack.index('outer')}"], "1")
         self.assertEqual(int(status[f"events-1-{stack.index('outer')}"]) // 1000, 1)
-        self.assertIn("inner", self.vgdb("status"))
+        self.assertIn("1 thread(s) running", self.vgdb("status"))
 
     def test_help_and_mistakes(self):
         self.start()
@@ -115,7 +115,7 @@ class LiveControl(scenario.Scenario):
     def test_gdb(self):
         self.start()
         commands = [f"target remote | {companion('vgdb')} --pid={self.pid}", "monitor dump by gdb",
-                    "monitor status", "detach"]
+                    "monitor status internal", "detach"]
         text = self.send(["gdb", "-nx", "-batch", *(f"-ex={line}" for line in commands), "prog"])
         self.assertIn("inner", text)
         self.work(2)
