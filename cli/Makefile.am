@@ -43,5 +43,63 @@ page_text.c: $(page_files)
 	    echo "0};"; \
 	done >$@.tmp && mv $@.tmp $@
 
-CLEANFILES = page_text.c
-EXTRA_DIST = $(page_files)
+## Manual pages and completion
+
+dist_man_MANS = \
+	man/arcgrind.1 man/arcgrind-run.1 man/arcgrind-report.1 man/arcgrind-annotate.1 \
+	man/arcgrind-diff.1 man/arcgrind-merge.1 man/arcgrind-workers.1 man/arcgrind-flame.1 \
+	man/arcgrind-export.1 man/arcgrind-control.1 man/arcgrind-as-callgrind.1
+
+completiondir = $(datadir)/bash-completion/completions
+
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
+	$(INSTALL_DATA) "$(srcdir)/completion.bash" "$(DESTDIR)$(completiondir)/arcgrind"
+
+uninstall-local:
+	rm -f "$(DESTDIR)$(completiondir)/arcgrind"
+
+## Tests, which run a copy of the command built with the sanitizers
+
+check_PROGRAMS = sanitized
+sanitized_SOURCES = $(arcgrind_SOURCES)
+nodist_sanitized_SOURCES = page_text.c
+sanitized_CFLAGS = $(AM_CFLAGS) $(SANITIZE_CFLAGS)
+sanitized_LDADD = $(ZLIB_LIBS)
+
+TESTS = \
+	tests/browser_test.py tests/qt_test.py tests/run_test.py tests/annotate_test.py \
+	tests/as_callgrind_test.py tests/control_test.py tests/diff_test.py tests/export_test.py \
+	tests/flame_test.py tests/gprof_test.py tests/graphviz_test.py tests/kcachegrind_test.py \
+	tests/manual_test.py tests/merge_test.py tests/mpi_test.py tests/property_test.py \
+	tests/reader_test.py tests/report_test.py tests/workers_test.py
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(PYTHON) -B
+AM_TESTS_ENVIRONMENT = unset VALGRIND_LIB VALGRIND_OPTS; \
+	export ARCGRIND="$(abs_builddir)/sanitized$(EXEEXT)" CC="$(CC)" CXX="$(CXX)" \
+	VALGRIND_CFLAGS="$(VALGRIND_CFLAGS)" PYTHONUTF8=1 \
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99;
+
+## Fuzzing, with clang's libFuzzer
+
+FUZZ_CC = clang
+FUZZ_SECONDS = 60
+
+fuzz_reader: tests/fuzz_reader.c $(reading_sources)
+	$(AM_V_CCLD)$(FUZZ_CC) $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -g -O1 \
+	    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ \
+	    $(filter %.c,$^) $(ZLIB_LIBS)
+
+fuzz: fuzz_reader
+	$(MKDIR_P) fuzz-corpus
+	./fuzz_reader -max_total_time=$(FUZZ_SECONDS) -close_fd_mask=2 -timeout=5 \
+	    -seed_inputs="$(srcdir)/tests/fuzz_seed.out" fuzz-corpus
+
+.PHONY: fuzz
+
+clean-local:
+	rm -rf fuzz-corpus
+
+CLEANFILES = page_text.c fuzz_reader
+EXTRA_DIST = $(page_files) completion.bash $(TESTS) tests/support.py tests/chromium.py \
+	tests/programs tests/fuzz_reader.c tests/fuzz_seed.out

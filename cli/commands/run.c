@@ -69,7 +69,7 @@ static char *literal_pattern(const char *directory, const char *name)
     return pattern;
 }
 
-// The default name has the program's pid filled in, so that its children write NAME.PID. That way
+// The default name has the program's pid filled in, so that its children write NAME.pPID. That way
 // a run's files are known by name, even while other runs write to the same directory.
 static char *default_profile_option(void)
 {
@@ -224,9 +224,10 @@ static int run(int argc, char **argv)
         {"no-report", 0, NULL, option_flag, &settings.skips_report, "only write the profile"},
         {0},
     };
-    // Valgrind would read these itself, but would let our defaults override them.
+    // These move to the command line, where our defaults cannot override them.
     const char *inherited = getenv("VALGRIND_OPTS");
     list_add_words(&settings.valgrind_options, inherited ? inherited : "", " \t\n");
+    unsetenv("VALGRIND_OPTS");
     settings.program =
         options_parse_leading(&run_command, options, argc, argv, &settings.valgrind_options);
     const char *tool = value_of(&settings.valgrind_options, "--tool=");

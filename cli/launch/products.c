@@ -92,8 +92,12 @@ Products products_watch(const char *pattern, char *const *environment)
 
 static bool is_numbered_suffix(const char *suffix)
 {
-    while ((*suffix == '.' || *suffix == '-') && is_digit(suffix[1]))
-        suffix += 1 + strspn(suffix + 1, "0123456789");
+    static const char *const markers[] = {".p", ".", "-"}; // A child, a part, a thread.
+    for (size_t i = 0; i < COUNT_OF(markers); i++) {
+        const char *digits = text_after(suffix, markers[i]);
+        if (digits && is_digit(*digits))
+            suffix = digits + strspn(digits, "0123456789");
+    }
     return *suffix == '\0';
 }
 

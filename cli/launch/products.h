@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Finds the files that one run wrote under an output name: NAME[.PID][.PART][-THREAD]. Files of
+// Finds the files that one run wrote under an output name: NAME[.pPID][.PART][-THREAD]. Files of
 // the same name from earlier runs are told apart by a look at the directory before the run.
 #ifndef ARCGRIND_LAUNCH_PRODUCTS_H
 #define ARCGRIND_LAUNCH_PRODUCTS_H

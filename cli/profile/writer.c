@@ -11,7 +11,8 @@ typedef struct {
     FILE *out;
     const Profile *profile;
     Map objects, files, functions; // A name's number in its map, plus one, is its alias.
-    const Context *context;
+    size_t context;                // SIZE_MAX before the first.
+    Name object;
     Name file;
     bool has_position; // Positions may be written relative to `position`.
     uint64_t position[POSITION_KINDS];
@@ -107,13 +108,14 @@ static void write_position(const Writer *writer, const Site *site)
 static void enter_site(Writer *writer, const Site *site)
 {
     const Context *context = profile_context(writer->profile, site->context);
-    if (context != writer->context) {
+    if (site->context != writer->context) {
         fputc('\n', writer->out);
-        if (!writer->context || writer->context->symbol.object != context->symbol.object)
+        if (writer->object != context->symbol.object)
             write_name(writer, "ob", &writer->objects, context->symbol.object);
         write_name(writer, "fl", &writer->files, context->symbol.file);
         write_function(writer, "fn", site->context);
-        writer->context = context;
+        writer->context = site->context;
+        writer->object = context->symbol.object;
         writer->file = context->symbol.file;
         writer->has_position = false;
     }
@@ -133,7 +135,7 @@ static void write_source_position(Writer *writer, const Site *site)
 static void write_call(Writer *writer, const Link *link)
 {
     const Symbol *callee = &profile_context(writer->profile, link->key.to.context)->symbol;
-    if (callee->object != writer->context->symbol.object)
+    if (callee->object != writer->object)
         write_name(writer, "cob", &writer->objects, callee->object);
     if (callee->file != writer->file)
         write_name(writer, "cfi", &writer->files, callee->file);
@@ -214,6 +216,7 @@ void writer_write(FILE *out, const Profile *profile)
     Writer writer = {
         .out = out,
         .profile = profile,
+        .context = SIZE_MAX,
         .objects = map_new(sizeof(Name), sizeof(Name)),
         .files = map_new(sizeof(Name), sizeof(Name)),
         .functions = map_new(sizeof(size_t), sizeof(size_t)),

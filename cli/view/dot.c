@@ -32,7 +32,7 @@ static void write_node(FILE *out, const Ranking *ranking, size_t number)
         fputs("\\n", out);
         write_name(out, symbol_place(symbol), LABEL_WIDTH);
     }
-    fprintf(out, "\\n%s (self %s)\", tooltip=\"",
+    fprintf(out, "\\n%s (self %s)\",\n      tooltip=\"",
             number_share(entry->inclusive, ranking->total).text,
             number_share(entry->self, ranking->total).text);
     write_name(out, symbol->name, MAX_TOOLTIP_WIDTH);

@@ -48,7 +48,7 @@ static bool try_path(Source *source, const char *path)
 Source source_load(const char *name, const List *directories)
 {
     Source source = {0};
-    for (const char *tail = name; tail && !source.path; tail = strchr(tail, '/')) {
+    for (const char *tail = name; *tail && !source.path; tail = strchrnul(tail, '/')) {
         tail += strspn(tail, "/");
         for (size_t i = 0; i < directories->count && !source.path; i++) {
             char *path = string_format("%s/%s", directories->items[i], tail);

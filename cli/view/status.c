@@ -106,7 +106,7 @@ static void print_fields(const Map *fields, bool with_stacks)
     List threads = {0};
     list_add_words(&threads, field(fields, "threads"), " ");
     screen_field(&screen, "State:", "instrumentation on");
-    screen_field(&screen, "Part:", field(fields, "part"));
+    screen_field(&screen, "Dumps:", field(fields, "part"));
     if (!with_stacks)
         print_threads(fields, &threads, name_intern(events, strcspn(events, " ")), &screen);
     for (size_t i = 0; with_stacks && i < threads.count; i++)

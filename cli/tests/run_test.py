@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""arcgrind run, with the real tool."""
+
+import glob
+import os
+import re
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from support import ARCGRIND, TIMEOUT, Case, main
+
+TOOL_DIRECTORY = Path(ARCGRIND).parent.parent / "libexec" / "arcgrind"
+
+
+def total_in(report):
+    return int(re.search(r"^Total: +([\d,]+)", report, re.MULTILINE)[1].replace(",", ""))
+
+
+class Run(Case):
+    def total(self, *files):
+        return self.json("report", *files)["totals"]["Ir"]
+
+    def copy_installation(self, prefix):
+        shutil.copytree(TOOL_DIRECTORY, f"{prefix}/libexec/arcgrind", symlinks=True)
+        os.mkdir(f"{prefix}/bin")
+        return shutil.copy(ARCGRIND, f"{prefix}/bin/arcgrind")
+
+    def test_report_of_one_screen_on_standard_error(self):
+        result = self.arcgrind("run", "--toggle-collect=branch", self.compile("work.c"))
+        (profile,) = glob.glob("callgrind.out.*")
+        self.assertEqual(result.stdout, "")
+        heading, table = self.output("report", "-n15", profile).split("\n\n")[:2]
+        self.assertEqual(result.stderr.rstrip(),
+                         f"\n{heading}\nProfile: {profile}\n\n{table}".rstrip())
+        self.assertEqual(self.functions(profile)["leaf"][0], 30)
+        self.assertIn(f"\npid: {profile.split('.')[-1]}\n", Path(profile).read_text())
+        self.assertLessEqual(len(self.arcgrind("run", "./work").stderr.splitlines()), 23)
+
+    def test_streams_arguments_and_status_pass_through(self):
+        script = 'read line; echo "$line $1"; exit 7'
+        self.assertEqual(self.output("run", "--no-report", "sh", "-c", script, "sh", "--stable",
+                                     input="in\n", status=7), "in --stable\n")
+        self.arcgrind("run", "sh", "-c", "kill -USR1 $$", status=-signal.SIGUSR1)
+        self.assertIn("No such file", self.arcgrind("run", "./missing", status=127).stderr)
+        self.assertIn("--nonsense", self.arcgrind("run", "--nonsense", "true", status=1).stderr)
+
+    def test_a_signal_reaches_the_program_and_the_report_still_comes(self):
+        with subprocess.Popen([ARCGRIND, "run", "-o", "p", self.compile("server.c")], text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=subprocess.PIPE) as process:
+            process.stdout.readline()
+            process.terminate()
+            self.assertEqual(process.wait(TIMEOUT), -signal.SIGTERM)
+            self.assertEqual(total_in(process.stderr.read()), self.total("p"))
+
+    def test_report_covers_children_but_no_earlier_run(self):
+        self.write("p.p99999999", "an earlier run")
+        report = self.arcgrind("run", "--trace-children=yes", "--callgrind-out-file=%q{NAME}",
+                               "--env=NAME=p", "sh", "-c", self.compile("work.c") + "; :").stderr
+        files = set(glob.glob("p*")) - {"p.p99999999"}
+        self.assertIn(f"Profile: p* ({len(files)} files)\n", report)
+        self.assertEqual(total_in(report), self.total(*files))
+        self.assertEqual(self.functions(*files)["leaf"][0], 30)
+
+    def test_inlined_functions_show_unless_the_user_says_otherwise(self):
+        program = self.compile("work.c")
+        self.output("run", "--no-report", "-o", "on", program)
+        self.output("run", "--no-report", "-o", "off", "--inline-frames=no", program)
+        self.output("run", "--no-report", program, env={
+            **os.environ, "VALGRIND_OPTS": "--inline-frames=no --callgrind-out-file=inherited"})
+        self.assertEqual(["square" in self.functions(name) for name in ("on", "off", "inherited")],
+                         [True, False, False])
+
+    def test_stable_counts_repeat_across_shells_and_directories(self):
+        program = str(self.directory / self.compile("work.c"))
+        os.mkdir("a-much-longer-directory")
+        self.output("run", "--stable", "--no-report", "-o", "one", program)
+        self.output("run", "--stable", "--no-report", "-o", "../two", program,
+                    cwd="a-much-longer-directory", env={**os.environ, "NOISE": "x" * 999})
+        self.assertEqual(self.functions("one"), self.functions("two"))
+
+    def test_stable_environment(self):
+        lines = self.output("run", "--stable", "--no-report", "--env=KEPT", "--env=PATH=/x", "env",
+                            env={**os.environ, "KEPT": "1", "DROPPED": "1"}).splitlines()
+        self.assertEqual([line for line in lines if not line.startswith(("VALGRIND_", "LD_PRE"))],
+                         ["PATH=/x", "KEPT=1"])
+
+    def test_flame_graph_in_one_step(self):
+        os.mkdir("tmp")
+        report = self.arcgrind("run", "--flame=page.html", "-o", "p", self.compile("work.c"),
+                               env={**os.environ, "TMPDIR": str(self.directory / "tmp")}).stderr
+        self.assertIn("Flame:   page.html\n", report)
+        costs = re.findall(r'^\[\d+,\d+,"(\d+)"\]', Path("page.html").read_text(), re.MULTILINE)
+        self.assertEqual(sum(map(int, costs)), self.total("p"))
+        self.assertEqual(os.listdir("tmp"), [])
+
+    def test_refusals_come_before_the_program_runs(self):
+        self.refuse("run --flame=no/page echo ran",
+                    "cannot write no/page: No such file or directory")
+        self.refuse("run --tool=memcheck echo ran", "--tool=memcheck would not run Arcgrind")
+
+    def test_an_upgrade_of_valgrind_is_pointed_out(self):
+        command = self.copy_installation("prefix")
+        for tool in glob.glob("prefix/libexec/arcgrind/none-*"):
+            os.remove(tool)
+            os.chmod(self.write(tool, "#!/bin/sh\necho valgrind-9.9.9\n"), 0o755)
+        built_for = self.output("--version").split()[-1].rstrip(")")
+        self.assertEqual(self.execute(command, "run", "--no-report", "true").stderr,
+                         f"arcgrind: warning: Arcgrind was built for Valgrind {built_for}, but "
+                         "9.9.9 is installed; rebuild Arcgrind\n")
+
+
+main()

@@ -1,0 +1,170 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the command's tests share: a scratch directory, ways to run it, and a small profile."""
+
+import fcntl
+import json
+import os
+import pty
+import shlex
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import textwrap
+import unittest
+from pathlib import Path
+
+ARCGRIND = os.environ["ARCGRIND"]
+HERE = Path(__file__).resolve().parent
+TIMEOUT = 120
+SKIPPED = 77
+
+# main calls parse, which has code inlined from util.h and calls memcpy, and the recursive fib.
+PROFILE = """\
+# callgrind format
+version: 1
+creator: callgrind-3.19.0
+pid: 100
+cmd:  ./demo input
+part: 1
+
+positions: line
+events: Ir Dr
+summary: 10000 1000
+
+ob=(1) /build/demo
+fl=(1) /src/demo.c
+fn=(1) main
+3 100 10
+cfn=(2) parse(char const*)
+calls=2 10
+* 3900 900
++1 0
+cfn=(3) fib
+calls=1 20
+* 6000 90
+
+fn=(2)
+11 2000 400
+fi=(2) /src/util.h
+5 900
+fe=(1)
+12 0
+cob=(2) /lib/libc.so.6
+cfi=(3) ???
+cfn=(4) memcpy
+calls=40 0
+* 1000 500
+
+fn=(3)
+21 50 10
+cfn=(5) fib'2
+calls=2 -1
+* 5950 80
+
+fn=(5)
+21 5950 80
+cfn=(5)
+calls=118 -1
+* 30000 400
+
+ob=(2)
+fl=(3)
+fn=(4)
+0 1000 500
+
+totals: 10000 1000
+"""
+
+
+def dedent(text):
+    """The text as written in a test, less the indentation of its closing quotes."""
+    return textwrap.dedent(text + "$")[:-1].removeprefix("\n")
+
+
+def flat_profile(header="", **costs):
+    return f"{header}events: Ir\n" + "".join(f"fn={f}\n1 {cost}\n" for f, cost in costs.items())
+
+
+class Case(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        self.directory = Path(tempfile.mkdtemp(prefix="arcgrind-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.directory)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.directory)
+
+    def write(self, name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def execute(self, *argv, status=0, **options):
+        result = subprocess.run(argv, capture_output=True, text=True, timeout=TIMEOUT, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def arcgrind(self, *arguments, **options):
+        return self.execute(ARCGRIND, *arguments, **options)
+
+    def output(self, *arguments, stderr="", **options):
+        result = self.arcgrind(*arguments, **options)
+        self.assertEqual(result.stderr, stderr)
+        return result.stdout
+
+    def expect(self, arguments, stdout, **options):
+        self.assertEqual(self.output(*shlex.split(arguments), **options), dedent(stdout))
+
+    def refuse(self, arguments, cause, **options):
+        stdout = self.output(*shlex.split(arguments), stderr=f"arcgrind: {cause}\n", status=2,
+                             **options)
+        self.assertEqual(stdout, "")
+
+    def json(self, command, *arguments, **options):
+        return json.loads(self.output(command, "--json", *arguments, **options))
+
+    def functions(self, *files, **options):
+        """{name: (calls, self cost, inclusive cost)}, for the first event."""
+        report = self.json("report", *files, **options)
+        event = report["events"][0]
+        return {f["name"]: (f["calls"], f["self"][event], f["inclusive"][event])
+                for f in report["functions"]}
+
+    def compile(self, name, *flags, compiler="CC"):
+        source = HERE / "programs" / name
+        self.execute(*shlex.split(os.environ.get(compiler, compiler)), "-g", "-o", source.stem,
+                     source, *flags)
+        return f"./{source.stem}"
+
+    def on_terminal(self, *arguments, columns=80, feed=None, **variables):
+        """All that a terminal receives. `feed` is called with the pipe to standard input."""
+        master, slave = pty.openpty()
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+        environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+        received = b""
+        with subprocess.Popen([ARCGRIND, *arguments], stdin=subprocess.PIPE, stdout=slave,
+                              stderr=slave, env=environment) as process:
+            os.close(slave)
+            if feed:
+                feed(process.stdin)
+            process.stdin.close()
+            try:
+                while chunk := os.read(master, 4096):
+                    received += chunk
+            except OSError:  # How Linux says that the other end has closed.
+                pass
+        os.close(master)
+        self.assertEqual(process.returncode, 0, received)
+        return received.decode().replace("\r\n", "\n")
+
+
+def main(*required_programs):
+    for program in required_programs:
+        if not shutil.which(program):
+            print(f"needs {program}")
+            sys.exit(SKIPPED)
+    unittest.main(verbosity=2)
