@@ -51,7 +51,7 @@ class Graph:
         for (caller, callee), cost in self.arc_cost.items():
             balance[caller].update(cost)
             balance[callee].subtract(cost)
-        kept = ((function, {event: n for event, n in cost.items() if n and event not in LATE_EVENTS})
+        kept = ((function, {e: n for e, n in cost.items() if n and e not in LATE_EVENTS})
                 for function, cost in balance.items())
         return {function: cost for function, cost in kept if cost}
 

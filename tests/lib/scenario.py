@@ -38,8 +38,9 @@ class Scenario(unittest.TestCase):
         self.directory = fresh_directory(WORK / "scenarios" / name / self._testMethodName)
 
     def execute(self, command, **options):
-        done = subprocess.run(command, cwd=self.directory, stdin=subprocess.DEVNULL, text=True,
-                              errors="replace", capture_output=True, timeout=TIME_LIMIT_S, **options)
+        done = subprocess.run(command, cwd=self.directory, errors="replace",
+                              stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT_S,
+                              **options)
         return Run(done.returncode, done.stdout, done.stderr)
 
     def succeed(self, command, **options):

@@ -44,6 +44,10 @@ KERNEL(long_code, "mov $10,%edx; jmp 1f; .balign 64; 1: .rept 1024; jmp 2f; .bal
                   "dec %edx; jnz 1b");
 NEW_LINE;
 
+#ifndef KERNELS
+#define KERNELS read_16k
+#endif
+
 int main(UNUSED int argc, UNUSED char **argv)
 {
     static void (*const kernels[])(char *) = {KERNELS};

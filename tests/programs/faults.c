@@ -16,7 +16,7 @@ HANDLER(handler)
 {
     SAVED(RIP) = *(greg_t *)SAVED(RSP);
     SAVED(RSP) += 8;
-} // NOLINT(*-int-to-ptr)
+}
 
 int main(void)
 {

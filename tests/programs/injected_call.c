@@ -9,7 +9,7 @@ NAKED(victim, "nop; int3; call after; ret")
 HANDLER(handler)
 {
     SAVED(RSP) -= 8;
-    *(greg_t *)SAVED(RSP) = SAVED(RIP); // NOLINT(*-int-to-ptr)
+    *(greg_t *)SAVED(RSP) = SAVED(RIP);
     SAVED(RIP) = (greg_t)injected;
 }
 

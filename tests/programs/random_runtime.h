@@ -3,7 +3,7 @@
 // calls that it makes and of the work under each, and prints it at the end. A unit of work is one
 // atomic instruction, so that the profile's Ge can be checked whatever the compiler does.
 //
-// The generator defines FUNCTIONS, SEED, THREADS, TIMER, the array `functions`, and one of
+// The generator defines FUNCTIONS, SEED, THREADS, TIMER, PAUSE, the array `functions`, and one of
 // SWITCH_BY_CONTEXT, SWITCH_BY_JUMP and SWITCH_BY_RETURN.
 #ifndef RANDOM_RUNTIME_H
 #define RANDOM_RUNTIME_H
@@ -20,11 +20,13 @@
 #define SEED 0
 #define THREADS 0
 #define TIMER 0
+#define PAUSE NEVER
 #endif
 
 // Callers and callees are numbered: the generated functions, and then these.
 enum { WORK = FUNCTIONS, DRIVE, FIBER, HANDLE, NODES };
-enum { DEPTH = 12, FIBERS = 4, MOST_HANDLERS = 3, CALLS = 5000, DUMPS = 2 };
+enum { DEPTH = 12, FIBERS = 4, MOST_HANDLERS = 3, CALLS = 5000, DUMPS = 2, PAUSES = 8 };
+enum { NEVER, COLLECTION, INSTRUMENTATION };
 
 typedef struct {
     long calls, work;
@@ -52,7 +54,8 @@ extern Function *const functions[FUNCTIONS];
 static Arc arcs[NODES][NODES];
 static Fiber fibers[FIBERS], host, *running = &host;
 static Frame *interrupted;
-static long calls_left, dumps_left = DUMPS;
+static long calls_left, dumps_left = DUMPS, pauses_left = 2L * PAUSES;
+static int is_paused;
 static unsigned long random_state = SEED;
 
 NAKED(work, "lock orl $0,(%rsp); ret")
@@ -78,6 +81,8 @@ static FN Frame *enter(Frame *frame, int caller, int callee, Frame *catcher)
 
 static FN void record_work(Frame *frame, int caller)
 {
+    if (is_paused)
+        return;
     for (frame = enter(frame, caller, WORK, NULL); frame->arc; frame--)
         frame->arc->work++;
 }
@@ -126,6 +131,25 @@ FN void dump(void)
     if (dumps_left > 0 && below(50) == 0) {
         dumps_left--;
         CALLGRIND_DUMP_STATS;
+    }
+}
+
+FN void set_paused(int pauses)
+{
+    if (PAUSE == COLLECTION && pauses != is_paused)
+        CALLGRIND_TOGGLE_COLLECT;
+    if (PAUSE == INSTRUMENTATION && pauses)
+        CALLGRIND_STOP_INSTRUMENTATION;
+    if (PAUSE == INSTRUMENTATION && !pauses)
+        CALLGRIND_START_INSTRUMENTATION;
+    is_paused = pauses;
+}
+
+FN void pause_or_go_on(void)
+{
+    if (PAUSE != NEVER && pauses_left > 0 && below(20) == 0) {
+        pauses_left--;
+        set_paused(!is_paused);
     }
 }
 
@@ -210,6 +234,7 @@ THREAD(drive)
     use_alternate_stack(argument);
     for (calls_left = CALLS; calls_left > 0;)
         CALL_ANY();
+    set_paused(0);
     return NULL;
 }
 

@@ -17,6 +17,10 @@ NAKED(by_push, "lea target(%rip),%rax; push %rax; ret")
 NAKED(by_return_thunk, "call target; jmp return_thunk")
 NAKED(to_own_label, "lea 1f(%rip),%rax; jmp thunk; 1: call after; ret")
 
+#ifndef ENTRY
+#define ENTRY by_call
+#endif
+
 int main(void)
 {
     REPEAT(100)

@@ -50,7 +50,8 @@ class Consumers(scenario.Scenario):
         return (home / "log").read_text().splitlines()
 
     def assert_annotate_reads(self, profile):
-        run = self.succeed([companion("callgrind_annotate"), "--auto=no", "--threshold=100", profile])
+        options = ["--auto=no", "--threshold=100", "--tree=both"]
+        run = self.succeed([companion("callgrind_annotate"), *options, profile])
         self.assertEqual(run.stderr, "")
         self.assertRegex(run.stdout, "PROGRAM TOTALS")
         self.assertRegex(run.stdout, r":main\b")

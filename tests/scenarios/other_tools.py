@@ -16,7 +16,7 @@ EXACT_EVENTS = {"Ir", "Dr", "Dw", "Bc", "Bi", "Ge"}
 def own_calls(graph):
     """Calls among the program's C++ functions. libc has the jumps on which the tools differ."""
     return {arc: count for arc, count in graph.calls.items()
-            if all("(" in name and "below main" not in name or plain(name) == "main" for name in arc)}
+            if all(re.match(r"main$|[^(].*\(", plain(name)) for name in arc)}
 
 
 def layout(summary):
@@ -42,8 +42,9 @@ class OtherTools(scenario.Scenario):
             with self.subTest(extra):
                 ours, theirs = self.both(*SIMULATORS, *extra)
                 for event in ours.total | theirs.total:
-                    allowed = 0 if event in EXACT_EVENTS else theirs.total[event] / 1000
-                    self.assertAlmostEqual(ours.total[event], theirs.total[event], None, event, allowed)
+                    expected = theirs.total[event]
+                    allowed = 0 if event in EXACT_EVENTS else expected / 1000
+                    self.assertAlmostEqual(ours.total[event], expected, msg=event, delta=allowed)
                 self.assertGreater(len(own_calls(theirs)), 10)
                 self.assertEqual(own_calls(ours), own_calls(theirs))
                 self.assertEqual(*map(layout, self.summaries))

@@ -13,7 +13,7 @@ import scenario
 from folded import read_stacks
 from graph import Graph, load, plain
 
-SEEDS = os.environ.get("SEEDS", "1-3")
+SEEDS = os.environ.get("SEEDS", "1-4")
 FIXED_NODES = ["work", "drive", "fiber", "handle"]
 ROOTS = {"fiber", "handle", "tick", "__restore_rt", "clone", "clone3", "_start", "(below main)"}
 # Each is on in a third of the runs. None of them may change a count.
@@ -23,7 +23,7 @@ OPTIONS = ["--separate-callers=2", "--separate-recs=5", "--separate-recs=1", "--
 STATEMENTS = {
     "DO_WORK();": 6, "CALL({callee});": 6, "CALL_ANY();": 2, "TRY({callee});": 2,
     "escape(frame);": 1, "interrupt(frame, SIGUSR1);": 1, "interrupt(frame, SIGUSR2);": 1,
-    "resume(frame);": 2, "yield(frame);": 2, "dump();": 1,
+    "resume(frame);": 2, "yield(frame);": 2, "dump();": 1, "pause_or_go_on();": 2,
 }
 GUARDS = ["", "", "if (below(2)) ", "if (__builtin_expect(below(4) == 0, 0)) ", "REPEAT(2) "]
 
@@ -36,6 +36,7 @@ class Program:
         self.names = [f"f{number}" for number in range(self.size)] + FIXED_NODES
         # A chain of tail calls that loops is folded, so only its calls can be predicted.
         self.has_tail_loops = seed % 3 == 0
+        self.pause = {2: "COLLECTION", 4: "INSTRUMENTATION"}.get(seed % 5, "NEVER")
         self.options = [option for option in OPTIONS if self.random.randrange(3) == 0]
         self.source = "\n".join(self.lines())
 
@@ -49,7 +50,7 @@ class Program:
             yield f"TAIL_CALL({choose.choice(targets)});"
 
     def lines(self):
-        settings = {"FUNCTIONS": self.size, "SEED": self.seed,
+        settings = {"FUNCTIONS": self.size, "SEED": self.seed, "PAUSE": self.pause,
                     "THREADS": self.random.choice([0, 2]), "TIMER": self.random.choice([0, 1000]),
                     "SWITCH_BY_" + self.random.choice(["CONTEXT", "JUMP", "RETURN"]): 1}
         yield from (f"#define {name} {value}" for name, value in settings.items())
@@ -82,6 +83,10 @@ def own_arcs(parts, names):
     return +calls, +work
 
 
+def into_work(arcs):
+    return {arc: number for arc, number in arcs.items() if arc[1] == "work"}
+
+
 class RandomPrograms(scenario.Scenario):
     def check(self, seed, level):
         program = Program(seed)
@@ -89,19 +94,28 @@ class RandomPrograms(scenario.Scenario):
         self.build(self.directory / "prog.c", level, "-foptimize-sibling-calls", "-w")
         run = self.profile("-q", "--collect-bus=yes", *program.options, "./prog")
         self.assertEqual(run.stderr, "")
-        parts = load(directory=self.directory)
+        # Where the callers on a stack cannot be found, instrumentation starts with a new root.
+        has_any_root = program.pause == "INSTRUMENTATION"
+        parts = load(directory=self.directory, may_be_root=lambda name: has_any_root)
         graph = Graph(parts, lambda function: plain(function.name))
-
-        calls, work = own_arcs(parts, program.names[:program.size] + ["work"])
-        expected_calls, expected_work = program.parse_record(run.stdout)
-        self.assertEqual(dict(calls), dict(expected_calls))
-        if not program.has_tail_loops:
-            self.assertEqual(dict(work), dict(expected_work))
-        units = sum(count for (_, callee), count in calls.items() if callee == "work")
-        self.assertEqual(graph.self_cost["work"]["Ir"], 2 * units)
-        self.assertEqual({name for name in graph.unexplained() if name[:2] != "0x"} - ROOTS, set())
+        if not has_any_root:
+            self.assertEqual({name for name in graph.unexplained() if name[:2] != "0x"} - ROOTS,
+                             set())
+        self.check_arcs(program, parts, *program.parse_record(run.stdout))
+        self.assertEqual(graph.self_cost["work"]["Ir"], 2 * graph.self_cost["work"]["Ge"])
         if "--stacks-out-file=stacks" in program.options:
-            self.assertEqual(sum(read_stacks(self.directory / "stacks").values()), graph.total["Ir"])
+            stacks = read_stacks(self.directory / "stacks")
+            self.assertEqual(sum(stacks.values()), graph.total["Ir"])
+
+    def check_arcs(self, program, parts, expected_calls, expected_work):
+        calls, work = own_arcs(parts, program.names[:program.size] + ["work"])
+        # The record does not say which calls fell into a pause.
+        if program.pause != "NEVER":
+            calls, expected_calls = into_work(calls), into_work(expected_calls)
+        if program.has_tail_loops or program.pause == "INSTRUMENTATION":
+            work, expected_work = into_work(work), into_work(expected_work)
+        self.assertEqual(dict(calls), dict(expected_calls))
+        self.assertEqual(dict(work), dict(expected_work))
 
 
 def add_tests():
