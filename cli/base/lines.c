@@ -126,6 +126,10 @@ char *lines_next(Lines *lines)
     while (end > line && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
         end--;
     *end = '\0';
+    if (lines->number == 1 && strchr(line, '\r')) {
+        lines_reject(lines, "lines end in CR alone; convert them to LF or CRLF");
+        return NULL;
+    }
     return line + (skip_blanks(line) - line);
 }
 

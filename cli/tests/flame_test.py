@@ -37,6 +37,7 @@ class Flame(Case):
             "main 1\nmain;f": "s:2: expected a stack and a whole count, as in 'main;f 12', "
                               "not 'main;f'",
             f"a {2**63}\nb {2**63}\n": "s:2: the total needs more than 64 bits",
+            "a 1\rb 2\r": "s:1: lines end in CR alone; convert them to LF or CRLF",
             "": "s holds no stack with a cost",
         }
         for content, cause in cases.items():

@@ -125,6 +125,7 @@ class Refusals(Case):
             "hello there\n": "p:1: not a line of a callgrind profile: 'hello there'",
             "\x7fELF\0": "p:1: a NUL byte: this is not ASCII or UTF-8 text",
             "version: 1\n": "p:1: the file ends without an 'events:' line",
+            "events: A\r1 2\r": "p:1: lines end in CR alone; convert them to LF or CRLF",
             "version: 2\n": "p:1: version '2' of the format is not supported",
             "fn=f\n": "p:1: not a callgrind profile: no 'events:' line so far",
             "events:\n": "p:1: 'events:' names no event",
