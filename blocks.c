@@ -31,7 +31,7 @@ static Word differs(const void *left, const void *right)
         return 1;
     for (UInt i = 0; i < a->probe_count; i++) {
         const Probe *p = &a->probes[i], *q = &b->probes[i];
-        if (p->kind != q->kind || p->size != q->size || p->instruction != q->instruction)
+        if (p->kind != q->kind || p->size != q->size || p->code_offset != q->code_offset)
             return 1;
     }
     return VG_(memcmp)(a->instructions, b->instructions,

@@ -33,7 +33,8 @@ typedef enum {
 typedef struct {
     const Block *block;
     const EventSet *events;
-    UShort tally_offset, code_offset, ordinal;
+    Int code_offset; // of its instruction, from the start of the block
+    UShort tally_offset, ordinal;
     UChar instruction, kind, size;
 } Probe;
 

@@ -121,7 +121,7 @@ static void open_frame(Frame *frame, const Call *call, Context *caller)
         call->is_internal ? caller : context_for_call(caller, call->site, call->function, ledger);
     Arc *arc = arc_for((ArcKey){caller, call->site, callee, call->is_internal});
     arc_touch(arc);
-    if (call->flags & FRAME_FOUND ? !arc->calls : !(call->flags & FRAME_COUNTED))
+    if (!(call->flags & FRAME_COUNTED))
         arc->calls++;
     ++*arc->active;
     *frame = (Frame){call->sp, call->return_to, call->flags, arc, callee};
@@ -278,7 +278,7 @@ XArray *callstack_lift(Word depth)
         call.is_rebuilt = True;
         call.flags &= ~(FRAME_PARKED | FRAME_TRIGGERED);
         if (is_real(running.top))
-            call.flags = (call.flags & ~FRAME_FOUND) | FRAME_COUNTED;
+            call.flags |= FRAME_COUNTED;
         VG_(addToXA)(calls, &call);
         close_frame();
     }

@@ -19,8 +19,7 @@ enum {
     FRAME_TRIGGERED = 16, // the outermost call of a function that an option names
     FRAME_RESOLVER = 32,  // the dynamic linker, entered from a PLT stub
     FRAME_FOREIGN = 64,   // called after the stack pointer was moved to other memory
-    FRAME_COUNTED = 128,  // rebuilt: its call has been counted before
-    FRAME_FOUND = 256     // found by unwinding: it shows that there was at least one call
+    FRAME_COUNTED = 128   // rebuilt: its call has been counted before
 };
 
 typedef struct {

@@ -12,7 +12,8 @@ static Int compare_starts(const void *a, const void *b)
     return ORDER((*(const Block *const *)a)->code.start, (*(const Block *const *)b)->code.start);
 }
 
-static void visit_edge(const Walk *walk, const Block *from, Addr target, ULong count)
+static void visit_edge(const Walk *walk, const Block *from, Addr target, ULong count,
+                       Bool is_indirect)
 {
     if (!target || (!count && !(from->flags & BLOCK_HAS_SIDE_EXIT)))
         return;
@@ -20,7 +21,7 @@ static void visit_edge(const Walk *walk, const Block *from, Addr target, ULong c
     Word index;
     Bool is_known = VG_(lookupXA)(walk->blocks, &(const Block *){&wanted}, &index, NULL);
     const Block *to = is_known ? ELEMENT(const Block *, walk->blocks, index) : NULL;
-    walk->visit(walk->closure, &(Edge){from, to, target, count});
+    walk->visit(walk->closure, &(Edge){from, to, target, count, is_indirect});
 }
 
 void edges_visit(const Context *context, EdgeVisitor *visit, void *closure)
@@ -39,11 +40,11 @@ void edges_visit(const Context *context, EdgeVisitor *visit, void *closure)
             continue;
         if (block->flags & BLOCK_COUNTS_PASSES)
             passes = MIN(context->counters[block->slot + 1].count, count);
-        visit_edge(&walk, block, block->side_target, count - passes);
+        visit_edge(&walk, block, block->side_target, count - passes, False);
         visit_edge(&walk, block, block->flags & BLOCK_CALLS ? block->code.end : block->next_target,
-                   passes);
+                   passes, False);
     }
     for (const Jump *jump = context->jumps; jump; jump = jump->next_used)
-        visit_edge(&walk, jump->key.site, jump->key.target, jump->count);
+        visit_edge(&walk, jump->key.site, jump->key.target, jump->count, True);
     VG_(deleteXA)(walk.blocks);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const Block *to; // NULL if the function has no block there
     Addr target;
     ULong count;
+    Bool is_indirect;
 } Edge;
 
 // A call counts as an edge to the instruction after it. An edge that is never taken is visited

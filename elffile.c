@@ -45,27 +45,65 @@ static Bool read_section(Int file, const FileHeader *header, UInt index, Section
                    sizeof *section);
 }
 
-static Bool holds_stubs(Int file, const SectionHeader *names, const SectionHeader *section)
+// The start of a frame description, whose function is given relative to that field.
+typedef struct {
+    UInt length, common_entry;
+    Int function;
+    UInt function_size;
+} FrameDescription;
+
+static Bool is_readable(Addr start, SizeT size)
 {
-    HChar name[sizeof ".plt.sec"] = "";
-    if (!(section->sh_flags & SHF_EXECINSTR) ||
-        VG_(lseek)(file, (Off64T)names->sh_offset + section->sh_name, VKI_SEEK_SET) < 0 ||
-        VG_(read)(file, name, sizeof name - 1) < 0)
-        return False;
-    return VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || VG_STREQN(5, name, ".plt.");
+    return VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ);
 }
 
-static void read_stub_sections(Int file, const FileHeader *header, PtrdiffT bias, ElfLayout *layout)
+static Range function_of(const FrameDescription *description)
+{
+    Addr start = (Addr)&description->function + description->function;
+    return (Range){start, start + description->function_size};
+}
+
+static Int compare_ranges(const void *a, const void *b)
+{
+    return ORDER(((const Range *)a)->start, ((const Range *)b)->start);
+}
+
+// A static executable has frame descriptions and no index of them.
+static void index_frames(Range frames, ElfLayout *layout)
+{
+    if (!is_readable(frames.start, frames.end - frames.start))
+        return;
+    layout->functions = NEW_ARRAY(Range);
+    for (Addr at = frames.start; at + sizeof(FrameDescription) <= frames.end;) {
+        const FrameDescription *description = (const FrameDescription *)at;
+        Range function = function_of(description);
+        if (!description->length || description->length > frames.end - at)
+            break;
+        if (description->common_entry && function.start < function.end &&
+            range_holds(layout->code, function.start))
+            VG_(addToXA)(layout->functions, &function);
+        at += sizeof description->length + description->length;
+    }
+    VG_(setCmpFnXA)(layout->functions, compare_ranges);
+    VG_(sortXA)(layout->functions);
+}
+
+static void read_sections(Int file, const FileHeader *header, PtrdiffT bias, ElfLayout *layout)
 {
     SectionHeader names, section;
     if (!header->e_shnum || !read_section(file, header, header->e_shstrndx, &names))
         return;
-    for (UInt i = 0; i < header->e_shnum && layout->stub_sections < MAX_STUB_SECTIONS; i++) {
-        if (!read_section(file, header, i, &section) || !holds_stubs(file, &names, &section))
-            continue;
-        Addr start = section.sh_addr + bias;
-        layout->stubs[layout->stub_sections++] =
-            (StubSection){{start, start + section.sh_size}, section.sh_entsize == 8 ? 8 : 16};
+    for (UInt i = 0; i < header->e_shnum && read_section(file, header, i, &section); i++) {
+        HChar name[sizeof ".eh_frame_hdr"] = "";
+        if (section.sh_flags & SHF_ALLOC)
+            read_at(file, (Off64T)names.sh_offset + section.sh_name, name, sizeof name - 1);
+        Range range = {section.sh_addr + bias, section.sh_addr + bias + section.sh_size};
+        if (VG_STREQ(name, ".eh_frame") && !layout->frame_index && !layout->functions)
+            index_frames(range, layout);
+        if ((VG_STREQ(name, ".plt") || VG_STREQ(name, ".iplt") || VG_STREQN(5, name, ".plt.")) &&
+            layout->stub_sections < MAX_STUB_SECTIONS)
+            layout->stubs[layout->stub_sections++] =
+                (StubSection){range, section.sh_entsize == 8 ? 8 : 16};
     }
 }
 
@@ -79,7 +117,7 @@ void elf_read_layout(const HChar *path, PtrdiffT bias, ElfLayout *layout)
         VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) == 0 &&
         header.e_phentsize == sizeof(SegmentHeader)) {
         read_segments(file, &header, bias, layout);
-        read_stub_sections(file, &header, bias, layout);
+        read_sections(file, &header, bias, layout);
     }
     VG_(close)(file);
 }
@@ -121,18 +159,6 @@ typedef struct {
     } table[];
 } FrameIndex;
 
-// The start of a frame description, whose function is given relative to that field.
-typedef struct {
-    UInt length, common_entry;
-    Int function;
-    UInt function_size;
-} FrameDescription;
-
-static Bool is_readable(Addr start, SizeT size)
-{
-    return VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ);
-}
-
 static const FrameIndex *frame_index_at(Addr address)
 {
     enum { UNSIGNED_4 = 0x03, SIGNED_4 = 0x0B, FROM_INDEX = 0x30, FORMAT_BITS = 0x0F };
@@ -144,36 +170,41 @@ static const FrameIndex *frame_index_at(Addr address)
     return is_readable((Addr)index->table, index->count * sizeof index->table[0]) ? index : NULL;
 }
 
-// Where the description is in another encoding, the function reaches to the next one.
-static Addr function_end(Addr start, Addr description_address, Addr next_start)
+// The functions that have a frame description, in order, from whichever table there is.
+static Addr function_start(const ElfLayout *layout, const FrameIndex *index, Word rank)
 {
-    const FrameDescription *description = (const FrameDescription *)description_address;
-    if (is_readable(description_address, sizeof *description) &&
-        (Addr)&description->function + description->function == start)
-        return start + description->function_size;
-    return next_start;
+    return index ? (Addr)index + index->table[rank].function
+                 : ELEMENT(Range, layout->functions, rank).start;
+}
+
+// Where the description is in another encoding, the function reaches to the next one.
+static Range function_at(const ElfLayout *layout, const FrameIndex *index, Word rank, Addr limit)
+{
+    if (!index)
+        return ELEMENT(Range, layout->functions, rank);
+    Addr start = function_start(layout, index, rank);
+    const FrameDescription *description =
+        (const FrameDescription *)((Addr)index + index->table[rank].description);
+    if (is_readable((Addr)description, sizeof *description) &&
+        function_of(description).start == start)
+        return function_of(description);
+    return (Range){start, limit};
 }
 
 Bool elf_find_frame(const ElfLayout *layout, Addr address, Range *extent)
 {
-    Addr base = layout->frame_index;
-    const FrameIndex *index = frame_index_at(base);
-    if (!index)
+    const FrameIndex *index = frame_index_at(layout->frame_index);
+    if (!index && !layout->functions)
         return False;
-
-    UInt low = 0, high = index->count;
-    while (low < high) {
-        UInt middle = low + (high - low) / 2;
-        if (base + index->table[middle].function <= address)
+    Word count = index ? (Word)index->count : VG_(sizeXA)(layout->functions), low = 0;
+    for (Word high = count; low < high;) {
+        Word middle = low + (high - low) / 2;
+        if (function_start(layout, index, middle) <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    if (low < index->count)
-        extent->end = MIN(extent->end, base + index->table[low].function);
-    if (low == 0)
-        return False;
-    Addr start = base + index->table[low - 1].function;
-    Addr end = function_end(start, base + index->table[low - 1].description, extent->end);
-    return narrow(extent, (Range){start, end}, address);
+    if (low < count)
+        extent->end = MIN(extent->end, function_start(layout, index, low));
+    return low > 0 && narrow(extent, function_at(layout, index, low - 1, extent->end), address);
 }

@@ -16,7 +16,8 @@ typedef struct {
 // All addresses are as loaded.
 typedef struct {
     Range code;
-    Addr frame_index; // .eh_frame_hdr, or 0
+    Addr frame_index;  // .eh_frame_hdr, or 0
+    XArray *functions; // of Range, in order, from .eh_frame if it has no index; or NULL
     StubSection stubs[MAX_STUB_SECTIONS];
     UInt stub_sections;
 } ElfLayout;

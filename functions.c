@@ -112,6 +112,7 @@ static Region anonymous_region(Addr address)
     const NSegment *segment = VG_(am_find_nsegment)(address);
     Range range =
         segment ? (Range){segment->start, segment->end + 1} : (Range){address, address + 1};
+    perfmap_narrow(address, &range);
     return (Region){range, objects_anonymous(), NULL};
 }
 

@@ -40,6 +40,11 @@ typedef struct {
     Function *function; // NULL if it is loose
 } Region;
 
+static inline Bool function_is_skipped_stub(const Function *function)
+{
+    return function->is_stub && function->symbol->options.is_skipped;
+}
+
 Region functions_region_at(Addr address);
 Function *functions_called_at(Addr address);
 // Where a jump or a return from `origin`, which may be NULL, leads.

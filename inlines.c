@@ -11,7 +11,26 @@ typedef struct {
     ULong cost[MAX_EVENTS];
 } Total;
 
+typedef struct {
+    const Context *context;
+    Addr target;
+} DebtKey;
+
+typedef struct {
+    RecordHeader header;
+    DebtKey key;
+    Edge edge;
+} Debt;
+
 static XArray *totals;
+static RecordTable debts = RECORD_TABLE(DebtKey);
+
+static Debt *debt_at(const Context *context, Addr target, Bool creates)
+{
+    DebtKey key = {context, target};
+    Debt *debt = records_find(&debts, &key);
+    return debt || !creates ? debt : records_add(&debts, &key, sizeof *debt);
+}
 
 static Total *total_of(Scope *scope)
 {
@@ -72,10 +91,32 @@ static void count_entries(const Block *block, const Edge *edge, Long amount)
             total_of(scope)->last_block = NULL;
 }
 
-static void discount_edge(void *closure UNUSED, const Edge *edge)
+// A dump can fall between a block and its successor: during a call, say. The rest of such an
+// edge is owed to the part in which the successor runs.
+static void discount_edge(void *closure, const Edge *edge)
 {
-    if (edge->to && edge->count)
-        count_entries(edge->to, edge, -(Long)edge->count);
+    const Context *context = closure;
+    ULong arrived = edge->to ? MIN(edge->count, context->counters[edge->to->slot].count) : 0;
+    if (arrived)
+        count_entries(edge->to, edge, -(Long)arrived);
+    if (arrived < edge->count)
+        debt_at(context, edge->target, True)->edge =
+            (Edge){edge->from, NULL, edge->target, edge->count - arrived, False};
+}
+
+static void count_block(const Context *context, const Block *block)
+{
+    ULong count = context->counters[block->slot].count;
+    if (!count)
+        return;
+    count_entries(block, NULL, (Long)count);
+    Debt *debt = debt_at(context, block->code.start, False);
+    if (debt && debt->edge.count) {
+        ULong paid = MIN(debt->edge.count, count);
+        debt->edge.to = block;
+        debt->edge.count -= paid;
+        count_entries(block, &debt->edge, -(Long)paid);
+    }
 }
 
 static void add_call(const Context *context, const Total *total)
@@ -110,9 +151,8 @@ void inlines_add_calls(const Context *context)
         return;
 
     for (const Block *block = context->key.function->blocks; block; block = block->sibling)
-        if (context->counters[block->slot].count)
-            count_entries(block, NULL, (Long)context->counters[block->slot].count);
-    edges_visit(context, discount_edge, NULL);
+        count_block(context, block);
+    edges_visit(context, discount_edge, (void *)context);
     for (Word i = 0; i < with_cost; i++)
         add_call(context, VG_(indexXA)(totals, i));
 }

@@ -5,6 +5,7 @@
 #include "ir.h"
 #include "probes.h"
 #include "pub_tool_options.h"
+#include "shortcuts.h"
 #include "survey.h"
 
 #define REGISTER(field) ((Int)(REGISTERS_OFFSET + offsetof(Registers, field)))
@@ -19,6 +20,7 @@ typedef struct {
     IRSB *out;
     Bool *is_near_sp; // for each temporary: whether it is computed from SP or the frame pointer
     Bool has_loaded_sp;
+    Int last_fault; // after this statement nothing reads the program counter, which each exit sets
 } Instrumenter;
 
 static Bool faults_are_exact(void)
@@ -46,7 +48,8 @@ static void copy_statements(Instrumenter *state, Int first, Int end)
 {
     for (Int i = first; i < end; i++) {
         IRStmt *statement = state->in->stmts[i];
-        if (statement->tag == Ist_NoOp)
+        if (statement->tag == Ist_NoOp || (i > state->last_fault && statement->tag == Ist_Put &&
+                                           statement->Ist.Put.offset == state->in->offsIP))
             continue;
         if (statement->tag == Ist_WrTmp) {
             state->is_near_sp[statement->Ist.WrTmp.tmp] =
@@ -66,6 +69,22 @@ static void declare_effect(IRDirty *call, IREffect effect, Int offset, Int size)
     call->fxState[call->nFxState++] = (__typeof__(call->fxState[0])){effect, offset, size, 0, 0};
 }
 
+#if defined(VGA_arm64)
+// This back end cannot pass IRExpr_GSPTR(), but generated code keeps that pointer in x21.
+extern void *read_x21(void);
+__asm__(".text\n.balign 4\nread_x21: mov x0, x21\n ret");
+
+static IRExpr *guest_state(IRSB *out)
+{
+    return ir_bind(out, mkIRExprCCall(Ity_I64, 0, HELPER(read_x21), mkIRExprVec_0()));
+}
+#else
+static IRExpr *guest_state(IRSB *out UNUSED)
+{
+    return IRExpr_GSPTR();
+}
+#endif
+
 static void call_with_registers(IRSB *out, IRExpr *guard, const HChar *name, void *helper,
                                 IRExpr **arguments)
 {
@@ -79,7 +98,8 @@ static void check_function(IRSB *out, const Block *block)
     IRExpr *counters = ir_get(out, WORD_TYPE, REGISTER(counters));
     IRExpr *function = ir_load(out, WORD_TYPE, counters, FUNCTION_SLOT * sizeof(Counter));
     call_with_registers(out, ir_binary(out, WORD_OP(CmpNE), function, ir_pointer(block->function)),
-                        HELPER(fastpath_arrive), mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(block)));
+                        HELPER(fastpath_arrive),
+                        mkIRExprVec_2(guest_state(out), ir_pointer(block)));
 }
 
 static void increment(IRSB *out, UInt slot)
@@ -116,17 +136,12 @@ static void count_block(IRSB *out, const Run *run)
     }
 }
 
-static Bool is_skipped_stub(const Function *function)
-{
-    return function->is_stub && function->symbol->options.is_skipped;
-}
-
 static void enter(IRSB *out, IRExpr *guard, TransferHelper *helper, const Block *site,
                   IRExpr *target)
 {
     call_with_registers(
         out, guard, "enter", (void *)helper,
-        mkIRExprVec_4(IRExpr_GSPTR(), ir_word(site->arc_slot), target, ir_pointer(site)));
+        mkIRExprVec_4(guest_state(out), ir_word(site->arc_slot), target, ir_pointer(site)));
 }
 
 static void jump_directly(IRSB *out, IRExpr *guard, const Block *site, IRExpr *target)
@@ -139,7 +154,7 @@ static void jump_indirectly(const Instrumenter *state, const Run *run)
     IRSB *out = state->out;
     const Block *site = run->block;
     IRExpr *target = run->next_address;
-    if (is_skipped_stub(site->function)) {
+    if (function_is_skipped_stub(site->function)) {
         enter(out, NULL, fastpath_helpers()->stub_jump, site, target);
         return;
     }
@@ -182,9 +197,16 @@ static void leave(const Instrumenter *state, const Run *run)
     case LEAVES_BY_RETURN:
         call_with_registers(
             state->out, NULL, "leave", (void *)fastpath_helpers()->leave,
-            mkIRExprVec_3(IRExpr_GSPTR(), run->next_address, ir_pointer(run->block)));
+            mkIRExprVec_3(guest_state(state->out), run->next_address, ir_pointer(run->block)));
         break;
     }
+}
+
+// Loose code keeps its translation, since a new one might be claimed by another function.
+static Bool can_take_shortcuts(const Instrumenter *state, const Run *run)
+{
+    return run->next != LEAVES_NOT && run->next_address->tag != Iex_Const &&
+           state->in->jumpkind != Ijk_NoRedir && !run->block->function->is_loose;
 }
 
 static void instrument_run(Instrumenter *state, const Run *run)
@@ -206,16 +228,38 @@ static void instrument_run(Instrumenter *state, const Run *run)
     if (run->block->flags & BLOCK_HAS_SIDE_EXIT)
         leave_by_side_exit(state, run);
     leave(state, run);
+    if (can_take_shortcuts(state, run))
+        shortcuts_instrument(out, run->block->code.end - 1, run->next_address);
+}
+
+static Int last_memory_access(const IRSB *in)
+{
+    for (Int i = in->stmts_used - 1; i >= 0; i--) {
+        const IRStmt *statement = in->stmts[i];
+        Bool is_pure = statement->tag == Ist_WrTmp
+                           ? statement->Ist.WrTmp.data->tag != Iex_Load
+                           : statement->tag == Ist_Put || statement->tag == Ist_IMark ||
+                                 statement->tag == Ist_NoOp || statement->tag == Ist_AbiHint ||
+                                 statement->tag == Ist_Exit;
+        if (!is_pure)
+            return i;
+    }
+    return -1;
 }
 
 IRSB *instrument_superblock(IRSB *in, Function *origin, Bool is_redirected)
 {
-    SizeT temporaries = in->tyenv->types_used + 1;
-    Instrumenter state = {in, deepCopyIRSBExceptStmts(in),
-                          VG_(memset)(LibVEX_Alloc(temporaries), 0, temporaries), False};
+    Int last_fault = faults_are_exact() ? in->stmts_used : last_memory_access(in);
     Survey survey;
-    copy_statements(&state, 0, survey_start(&survey, in, origin, is_redirected));
+    Int first = survey_start(&survey, in, origin, is_redirected);
+    SizeT temporaries = in->tyenv->types_used + 1;
+    Instrumenter state = {.in = in,
+                          .out = deepCopyIRSBExceptStmts(in),
+                          .is_near_sp = VG_(memset)(LibVEX_Alloc(temporaries), 0, temporaries),
+                          .last_fault = last_fault};
+    copy_statements(&state, 0, first);
     for (Run run; survey_next(&survey, &run);)
         instrument_run(&state, &run);
+    copy_statements(&state, survey.end, in->stmts_used);
     return state.out;
 }

@@ -8,6 +8,7 @@
 #include "profile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
+#include "shortcuts.h"
 #include "simulators.h"
 #include "systime.h"
 #include "threads.h"
@@ -43,6 +44,7 @@ static void stop_code(ThreadId tid, ULong blocks)
 {
     threads_stop_code(tid);
     control_code_stopped();
+    shortcuts_apply(blocks);
     profile_note_blocks(blocks);
 }
 

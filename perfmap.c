@@ -88,3 +88,12 @@ const PerfEntry *perfmap_find(Addr address)
         VG_(lookupRangeMap)(&first, &last, &entry, entries, address);
     return (const PerfEntry *)entry;
 }
+
+void perfmap_narrow(Addr address, Range *range)
+{
+    UWord first, last, entry;
+    if (!entries)
+        return;
+    VG_(lookupRangeMap)(&first, &last, &entry, entries, address);
+    *range = (Range){MAX(range->start, first), MIN(range->end - 1, last) + 1};
+}

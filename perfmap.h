@@ -14,6 +14,8 @@ typedef struct {
 // Reads the lines that have been added since the last time.
 void perfmap_refresh(void);
 const PerfEntry *perfmap_find(Addr address);
+// Narrows the range to the entry at the address, or to the gap between entries.
+void perfmap_narrow(Addr address, Range *range);
 // At start-up and after a fork: the file of this process is followed from now on.
 void perfmap_follow_process(void);
 

@@ -117,7 +117,7 @@ static void add_calls(const Context *context)
     for (const Arc *arc = context->arcs; arc; arc = arc->next_used) {
         if (!arc_is_shown(arc) || (!arc->calls && cost_is_zero(arc->cost)))
             continue;
-        const Context *callee = arc->key.callee;
+        const Context *callee = context_shown(arc->key.callee);
         Function *function = callee->key.function;
         function_name_late(function);
         Row call = {.at = spot_of_site(context_visible_site(context, arc->key.site)),
@@ -134,7 +134,7 @@ static void add_calls(const Context *context)
 
 static void add_edge(void *context, const Edge *edge)
 {
-    if (edge->to && edge->target != edge->from->code.end)
+    if (edge->to && (edge->is_indirect || edge->target != edge->from->code.end))
         add_jump(context, edge->from,
                  spot_in(edge->to->function, edge->to->instructions[0].position, edge->target),
                  edge->count);

@@ -25,11 +25,12 @@ typedef struct {
 
 typedef struct {
     Addr address, sp;
+    Bool is_stale; // only a stale stack will do, or else only a current one
     Bool is_entry; // the start of a function, where no activation resumes
 } Destination;
 
 static OSet *suspended; // highest address first, then newest first
-static UWord last_serial;
+static UWord last_serial, last_stale_serial;
 
 static Word compare_tickets(const void *key, const void *element)
 {
@@ -273,62 +274,96 @@ static Match match_stack(GuestStack *stack, Addr floor, Destination to)
         (callstack_depth(calls) == 1 || to.sp > callstack_frame(calls, 1)->sp))
         return (Match){0};
 
+    Match by_sp_alone = {0};
     for (const Frame *frame = callstack_top(calls);
-         frame >= calls->frames && (departures || floor <= to.sp); frame = frame_below(frame)) {
-        Bool is_return = to.address == frame->return_to;
-        if (to.sp == frame->sp && !(frame->flags & (FRAME_TAIL | FRAME_ROOT)) &&
-            (is_return || !to.is_entry))
-            return (Match){stack, callstack_depth_of(calls, frame) - 1, is_return};
-        if (floor <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
+         frame >= calls->frames && (departures || floor - SLACK <= to.sp);
+         frame = frame_below(frame)) {
+        if (to.sp == frame->sp && !(frame->flags & (FRAME_TAIL | FRAME_ROOT))) {
+            Match match = {stack, callstack_depth_of(calls, frame) - 1,
+                           to.address == frame->return_to};
+            if (match.is_return)
+                return match;
+            by_sp_alone = to.is_entry ? by_sp_alone : match;
+        }
+        if (floor - SLACK <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
             function_may_hold(frame_function(frame), to.address))
             return (Match){stack, callstack_depth_of(calls, frame), False};
         if (frame->flags & FRAME_FOREIGN)
-            floor = ELEMENT(Addr, stack->departures, --departures) - SLACK;
+            floor = ELEMENT(Addr, stack->departures, --departures);
         else if (!(frame->flags & FRAME_TAIL))
             floor = frame->sp;
     }
-    return (Match){0};
+    return by_sp_alone;
+}
+
+static Bool is_stale(const GuestStack *stack)
+{
+    return stack->ticket.serial <= last_stale_serial;
 }
 
 static Match match_suspended(GuestStack *stack, Destination to)
 {
-    if (!stack || !stack->ticket.serial)
+    if (!stack || !stack->ticket.serial || is_stale(stack) != to.is_stale)
         return (Match){0};
     // A signal can interrupt a switch, when the stack pointer is already in the other stack.
     Addr lowest = stack->calls.departure ? stack->calls.departure : stack->ticket.lowest;
-    return match_stack(stack, lowest - SLACK, to);
+    return match_stack(stack, lowest, to);
 }
 
 // Nearly every switch returns from the call that suspended the stack.
 static Match match_return(GuestStack *stack, Addr address, Addr sp)
 {
     const Frame *head = frame_head(stack->calls.top);
-    if (head->sp != sp || head->return_to != address || (head->flags & FRAME_ROOT))
+    if (is_stale(stack) || head->sp != sp || head->return_to != address ||
+        (head->flags & FRAME_ROOT))
         return (Match){0};
     return (Match){stack, callstack_depth_of(&stack->calls, head) - 1, True};
 }
 
-static Match find_match(const Carrier *carrier, Addr address, Addr sp, Addr departure)
+static Destination destination_at(Addr address, Addr sp, Bool is_stale)
 {
-    Match match = {0};
-    GuestStack *neighbours[NEIGHBOURS_TRIED], *stack = stacks_running();
-    if (find_neighbours(sp, neighbours, 1) &&
-        (match = match_return(*neighbours, address, sp)).stack)
-        return match;
-
     const Function *function = functions_region_at(address).function;
-    Destination to = {address, sp, function && function->range.start == address};
-    if (stack)
-        match = match_stack(stack, departure ? departure - SLACK : 0, to);
-    while (!match.stack && stack && (stack = stack_with(stack->interrupted)))
-        match = match_suspended(stack, to);
+    return (Destination){address, sp, is_stale, function && function->range.start == address};
+}
 
-    UInt count = match.stack ? 0 : find_neighbours(sp + SLACK, neighbours, NEIGHBOURS_TRIED);
-    if (!match.stack)
-        match = match_suspended(carrier->home, to);
+static Match match_any_suspended(const Carrier *carrier, Destination to)
+{
+    GuestStack *neighbours[NEIGHBOURS_TRIED];
+    Match match = match_suspended(carrier->home, to);
+    UInt count = match.stack ? 0 : find_neighbours(to.sp + SLACK, neighbours, NEIGHBOURS_TRIED);
     for (UInt i = 0; i < count && !match.stack; i++)
         match = match_suspended(neighbours[i], to);
     return match;
+}
+
+static Match find_match(const Carrier *carrier, Addr address, Addr sp, Addr departure)
+{
+    GuestStack *stack;
+    Match match = find_neighbours(sp, &stack, 1) ? match_return(stack, address, sp) : (Match){0};
+    if (match.stack)
+        return match;
+
+    Destination to = destination_at(address, sp, False);
+    stack = stacks_running();
+    match = match_stack(stack, departure ? departure : SLACK, to);
+    while (!match.stack && (stack = stack_with(stack->interrupted)))
+        match = match_suspended(stack, to);
+    return match.stack ? match : match_any_suspended(carrier, to);
+}
+
+void stacks_mark_stale(void)
+{
+    last_stale_serial = last_serial;
+}
+
+Word stacks_resume_stale(Carrier *carrier, Addr address, Addr sp)
+{
+    Match match = match_any_suspended(carrier, destination_at(address, sp, True));
+    if (match.stack) {
+        resume(carrier, match.stack);
+        callstack_set_departure(0);
+    }
+    return match.depth;
 }
 
 Bool stacks_continue_at(Carrier *carrier, Addr address, Addr sp, Addr departure)
@@ -338,8 +373,7 @@ Bool stacks_continue_at(Carrier *carrier, Addr address, Addr sp, Addr departure)
         return False;
     if (match.stack != stacks_running()) {
         unlist(match.stack); // so that it is not taken for abandoned
-        if (running.stack)
-            stacks_leave(departure);
+        stacks_leave(departure);
         departure = match.stack->ticket.lowest;
         resume(carrier, match.stack);
         callstack_set_departure(0);

@@ -63,6 +63,11 @@ void stacks_add_departure(Addr departure);
 
 // If some stack can go on at this place, makes it the running one, unwound to there.
 Bool stacks_continue_at(Carrier *carrier, Addr address, Addr sp, Addr departure);
+// Instrumentation has stopped, so the program may change the suspended stacks unseen.
+void stacks_mark_stale(void);
+// Resumes the stale stack that has an activation at this place, and returns the depth of that;
+// or returns 0. None may be running.
+Word stacks_resume_stale(Carrier *carrier, Addr address, Addr sp);
 // Whether the stack pointer can belong to the running stack's innermost activation.
 Bool stacks_is_in_top_frame(Addr sp, Addr departure);
 

@@ -3,6 +3,7 @@
 
 #include "ir.h"
 #include "simulators.h"
+#include "stubs.h"
 
 static const IRStmt *statement_at(const Survey *survey, Int index)
 {
@@ -14,10 +15,9 @@ static Addr address_in(const IRConst *constant)
     return constant->tag == Ico_U64 ? (Addr)constant->Ico.U64 : constant->Ico.U32;
 }
 
-// An instruction that the core cannot decode has no length, and does not run.
 static Bool is_instruction(const IRStmt *statement)
 {
-    return statement->tag == Ist_IMark && statement->Ist.IMark.len > 0;
+    return statement->tag == Ist_IMark;
 }
 
 // An exit that raises a signal abandons its instruction, as a fault does.
@@ -30,6 +30,7 @@ static Bool is_side_exit(const IRStmt *statement)
            kind != Ijk_SigFPE_IntDiv && kind != Ijk_SigFPE_IntOvf;
 }
 
+// Claiming loose code may read more of the perf map, which then narrows its region.
 static void enter_region(Survey *survey, Addr address, Bool is_first)
 {
     survey->region = functions_region_at(address);
@@ -37,29 +38,49 @@ static void enter_region(Survey *survey, Addr address, Bool is_first)
         survey->function = survey->region.function;
         return;
     }
-    functions_rely_on(survey->region);
     survey->function = is_first ? functions_claim(address, survey->function)
                                 : functions_reached_at(address, survey->function);
+    survey->region = functions_region_at(address);
+    functions_rely_on(survey->region);
     survey->checks_function = True;
 }
 
-Int survey_start(Survey *survey, const IRSB *in, Function *origin, Bool is_redirected)
+// An illegal instruction ends its superblock, and raises a signal instead of running.
+static Int statements_that_run(const IRSB *in)
 {
+    Int end = in->stmts_used;
+    if (in->jumpkind == Ijk_NoDecode || in->jumpkind == Ijk_SigILL)
+        while (end > 0 && !is_instruction(in->stmts[--end]))
+            continue;
+    return end;
+}
+
+Int survey_start(Survey *survey, IRSB *in, Function *origin, Bool is_redirected)
+{
+    Int stub_start = stubs_append(in);
     // A statement adds at most one instruction and two probes.
     SizeT most = in->stmts_used + 1;
     *survey = (Survey){.in = in,
+                       .end = statements_that_run(in),
+                       .stub_start = stub_start,
                        .fetched_line = ~(UWord)0,
                        .function = origin,
                        .checks_function = is_redirected,
                        .draft = LibVEX_Alloc(sizeof(Block) + most * sizeof(Instruction)),
                        .inputs = LibVEX_Alloc(2 * most * sizeof(ProbeInput))};
     survey->draft->probes = LibVEX_Alloc(2 * most * sizeof(Probe));
-    while (survey->statement < in->stmts_used &&
+    while (survey->statement < survey->end &&
            !is_instruction(statement_at(survey, survey->statement)))
         survey->statement++;
-    if (survey->statement < in->stmts_used)
+    if (survey->statement < survey->end)
         enter_region(survey, statement_at(survey, survey->statement)->Ist.IMark.addr, True);
     return survey->statement;
+}
+
+// An appended stub counts as part of the instruction that goes to it.
+static Bool is_in_stub(const Survey *survey)
+{
+    return survey->statement >= survey->stub_start;
 }
 
 static void add_instruction(Survey *survey)
@@ -85,7 +106,7 @@ static void add_probe(Survey *survey, ProbeKind kind, UInt size, ProbeInput inpu
     survey->inputs[draft->probe_count] = input;
     draft->probes[draft->probe_count++] =
         (Probe){.events = simulators_events_of(kind),
-                .code_offset = survey->address - draft->code.start,
+                .code_offset = (Int)(survey->address - draft->code.start),
                 .instruction = draft->instruction_count - 1,
                 .kind = kind,
                 .size = simulators_access_size(size)};
@@ -96,7 +117,8 @@ static void note_instruction(Survey *survey, const IRStmt *mark)
 {
     survey->address = mark->Ist.IMark.addr;
     survey->length = mark->Ist.IMark.len;
-    add_instruction(survey);
+    if (!is_in_stub(survey))
+        add_instruction(survey);
     add_count(survey, EV_IR, 1);
     if (!options.cache_sim)
         return;
@@ -225,7 +247,7 @@ static void note_memory(Survey *survey, MemoryEffect effect)
 // The first statement from `index` on that needs counting, or the end.
 static Int next_counted(const Survey *survey, Int index)
 {
-    for (; index < survey->in->stmts_used; index++) {
+    for (; index < survey->end; index++) {
         const IRStmt *statement = statement_at(survey, index);
         MemoryEffect effect = counted_effect(survey->in, statement);
         if (is_instruction(statement) || is_side_exit(statement) || effect.reads || effect.writes ||
@@ -238,13 +260,13 @@ static Int next_counted(const Survey *survey, Int index)
 // Stops at a side exit, or at an instruction of another function.
 static void note_statements(Survey *survey)
 {
-    for (; survey->statement < survey->in->stmts_used; survey->statement++) {
+    for (; survey->statement < survey->end; survey->statement++) {
         const IRStmt *statement = statement_at(survey, survey->statement);
         if (is_side_exit(statement))
             return;
         if (!is_instruction(statement))
             note_memory(survey, counted_effect(survey->in, statement));
-        else if (range_holds(survey->region.range, statement->Ist.IMark.addr))
+        else if (is_in_stub(survey) || range_holds(survey->region.range, statement->Ist.IMark.addr))
             note_instruction(survey, statement);
         else
             return;
@@ -253,7 +275,7 @@ static void note_statements(Survey *survey)
 
 static Bool any_from(const Survey *survey, Int index, Bool (*wanted)(const IRStmt *))
 {
-    for (; index < survey->in->stmts_used; index++)
+    for (; index < survey->end; index++)
         if (wanted(statement_at(survey, index)))
             return True;
     return False;
@@ -353,7 +375,7 @@ static void note_fall_through(Survey *survey, Run *run)
 
 Bool survey_next(Survey *survey, Run *run)
 {
-    if (survey->statement == survey->in->stmts_used)
+    if (survey->statement == survey->end)
         return False;
     const IRStmt *first = statement_at(survey, survey->statement);
     if (is_instruction(first) && !range_holds(survey->region.range, first->Ist.IMark.addr))
@@ -371,9 +393,9 @@ Bool survey_next(Survey *survey, Run *run)
     note_statements(survey);
 
     run->counted = run->end = survey->statement;
-    if (run->end < survey->in->stmts_used && is_side_exit(statement_at(survey, run->end)))
+    if (run->end < survey->end && is_side_exit(statement_at(survey, run->end)))
         note_side_exit(survey, run);
-    if (run->end == survey->in->stmts_used)
+    if (run->end == survey->end)
         note_last_exit(survey, run);
     else
         note_fall_through(survey, run);

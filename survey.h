@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const IRSB *in;
-    Int statement;
+    Int statement, stub_start, end;
     Addr address; // of the current instruction
     UInt length;
     UWord fetched_line;
@@ -48,8 +48,8 @@ typedef struct {
 } Survey;
 
 // `origin` is the running function, if there is one. Returns the first statement of the first
-// run; the ones before it are the core's.
-Int survey_start(Survey *survey, const IRSB *in, Function *origin, Bool is_redirected);
+// run; the ones before it, and from `end` on, cost nothing.
+Int survey_start(Survey *survey, IRSB *in, Function *origin, Bool is_redirected);
 // The run is valid until the next call.
 Bool survey_next(Survey *survey, Run *run);
 

@@ -125,20 +125,12 @@ void threads_select(ThreadId tid)
     select_thread(threads[tid]);
 }
 
-// The thread must not be selected.
-static void drop_stack(Thread *thread)
-{
-    if (thread->stack)
-        stacks_drop(thread->stack);
-    thread->stack = NULL;
-    thread->interrupted = thread->returning = (Ticket){0};
-}
-
 static void forget_thread(ThreadId tid)
 {
     Thread *thread = threads[tid];
     select_thread(NULL);
-    drop_stack(thread);
+    if (thread->stack)
+        stacks_drop(thread->stack);
     stacks_release_home(&thread->carrier);
     thread->carrier.owner.ledger->has_ended = options.separate_threads;
     threads[tid] = NULL;
@@ -182,23 +174,25 @@ void threads_set_instrumented(Bool is_on)
     is_instrumented = is_on;
     if (is_on)
         return;
-    select_thread(NULL);
-    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
-        if (threads[tid])
-            drop_stack(threads[tid]);
-    stacks_drop_suspended((Range){0, ~(Addr)0});
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+        if (!threads[tid])
+            continue;
+        threads_select(tid);
+        threads[tid]->is_inside = threads_is_inside(tid);
+        threads[tid]->interrupted = threads[tid]->returning = (Ticket){0};
+        if (running.stack)
+            stacks_leave(VG_(get_SP)(tid));
+    }
+    stacks_mark_stale();
     transfer_expect_unseen_calls();
 }
 
-// A handler may have changed the stack pointer as well as the program counter.
 static Bool resume_after_signal(Thread *thread, Addr address, Addr sp)
 {
     Addr old_sp = stacks_resume_interrupted(&thread->carrier, thread->returning);
     thread->returning = (Ticket){0};
-    if (old_sp && old_sp != sp) {
-        callstack_set_departure(old_sp);
-        transfer_jump(NULL, address, sp, False);
-    }
+    if (old_sp && old_sp != sp)
+        transfer_divert(address, sp, old_sp);
     return old_sp != 0;
 }
 

@@ -2,8 +2,10 @@
 #include "transfer.h"
 
 #include "arch.h"
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
+#include "pub_tool_vki.h"
 #include "unwind.h"
 
 // On its way to the resolver, the PLT pushes two words.
@@ -108,9 +110,10 @@ static Arc *tail_call(const Block *site, Function *function, Addr target, Addr s
 static Arc *land(const Block *site, Addr target, Addr sp)
 {
     Function *current = frame_function(running.top);
-    if (function_may_hold(current, target))
+    if (!current->is_loose && function_may_hold(current, target))
         return NULL;
-    return tail_call(site, functions_reached_at(target, current), target, sp);
+    Function *function = functions_reached_at(target, current);
+    return function == current ? NULL : tail_call(site, function, target, sp);
 }
 
 static void return_from(const Frame *head, Addr target, Addr sp)
@@ -122,11 +125,12 @@ static void return_from(const Frame *head, Addr target, Addr sp)
 
 static void start_stack(ThreadId tid, Carrier *carrier, Bool is_inside, Addr address, Addr sp)
 {
-    stacks_start(carrier, is_inside, (Ticket){0});
-    if (has_unseen_calls)
-        unwind_rebuild(tid, address);
-    else
+    if (has_unseen_calls) {
+        unwind_rebuild(tid, carrier, is_inside, address);
+    } else {
+        stacks_start(carrier, is_inside, (Ticket){0});
         push_root(functions_called_at(address), sp);
+    }
 }
 
 // The target is not in the innermost activation.
@@ -231,7 +235,8 @@ static void retarget_top(Function *function)
 void transfer_arrive(const Block *block, Addr sp)
 {
     Addr address = block->code.start;
-    if (running.top->entered[IR_INDEX] == running.clock[IR_INDEX] && sp == tail_position()) {
+    if (running.top->entered[IR_INDEX] == running.clock[IR_INDEX] &&
+        (sp == tail_position() || (running.top->flags & FRAME_TAIL))) {
         retarget_top(block->function);
         return;
     }
@@ -244,6 +249,21 @@ void transfer_continue(Addr address, Addr sp)
 {
     if (!function_may_hold(frame_function(running.top), address))
         transfer_jump(NULL, address, sp, False);
+}
+
+// Some runtimes preempt by making the interrupted code call a function.
+void transfer_divert(Addr address, Addr sp, Addr old_sp)
+{
+    Function *function = frame_function(running.top);
+    Bool has_pushed = CALL_PUSH_SIZE && sp < old_sp && stacks_is_in_top_frame(sp, old_sp) &&
+                      VG_(am_is_valid_for_client)(sp, sizeof(Addr), VKI_PROT_READ);
+    if (has_pushed && address == functions_called_at(address)->range.start &&
+        function_may_hold(function, *(const Addr *)sp)) {
+        transfer_call(blocks_site(function, *(const Addr *)sp), address, sp);
+    } else {
+        callstack_set_departure(old_sp);
+        transfer_jump(NULL, address, sp, False);
+    }
 }
 
 void transfer_begin(ThreadId tid, Carrier *carrier, Bool is_inside, Ticket interrupted)

@@ -19,7 +19,9 @@ void transfer_arrive(const Block *block, Addr sp);
 
 // The core is about to run the address, by a way that generated code has not seen.
 void transfer_continue(Addr address, Addr sp);
-// The same, when the thread has no stack yet.
+// A signal handler has moved the stack pointer, and so perhaps the program counter.
+void transfer_divert(Addr address, Addr sp, Addr old_sp);
+// Gives a stack to a thread that has none.
 void transfer_begin(ThreadId tid, Carrier *carrier, Bool is_inside, Ticket interrupted);
 // Instrumentation has been off, so there may be calls that no shadow stack knows.
 void transfer_expect_unseen_calls(void);

@@ -2,7 +2,6 @@
 #include "unwind.h"
 
 #include "arch.h"
-#include "callstack.h"
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_stacktrace.h"
@@ -37,29 +36,67 @@ static Bool is_caller(const Trace *trace, UInt level)
            arch_ends_with_call((const UChar *)return_to);
 }
 
-void unwind_rebuild(ThreadId tid, Addr address)
+// The call that is running at this level of the trace.
+static Call call_at(const Trace *trace, UInt level)
+{
+    Call call = {.function = functions_called_at(trace->addresses[level]), .is_rebuilt = True};
+    if (level + 1 == trace->depth) {
+        call.sp = trace->sps[level] + CALL_PUSH_SIZE;
+        call.flags = FRAME_ROOT;
+        return call;
+    }
+    Addr site = trace->addresses[level + 1];
+    call.site = blocks_site(functions_called_at(site), site);
+    call.sp = trace->sps[level + 1];
+    call.return_to = site + 1;
+    call.is_internal = options.skip_direct_rec && call.site->function == call.function;
+    return call;
+}
+
+// If the running stack has the call just above this depth, returns the depth with it; or else 0.
+// Tail calls, which no trace shows, may have led on to the function.
+static Word depth_with(const Call *call, Word depth)
+{
+    for (Word i = depth; i < callstack_depth(running.stack); i++) {
+        const Frame *frame = callstack_frame(running.stack, i);
+        if (frame->sp != call->sp || frame->return_to != call->return_to)
+            break;
+        if (frame_function(frame) == call->function)
+            return i + 1;
+    }
+    return 0;
+}
+
+// Returns how many levels of the trace, from the innermost, the stack lacks.
+static UInt keep_open_calls(const Trace *trace, Word depth)
+{
+    UInt level = trace->depth - 1;
+    for (Word deeper; level > 0; level--, depth = deeper) {
+        Call call = call_at(trace, level - 1);
+        deeper = depth_with(&call, depth);
+        if (!deeper)
+            break;
+    }
+    stacks_unwind(depth, False);
+    return level;
+}
+
+void unwind_rebuild(ThreadId tid, Carrier *carrier, Bool is_inside, Addr address)
 {
     Trace trace = take_trace(tid, address);
-    UInt depth = 1;
-    while (depth < trace.depth && is_caller(&trace, depth))
-        depth++;
+    UInt missing = 1;
+    while (missing < trace.depth && is_caller(&trace, missing))
+        missing++;
+    trace.depth = missing;
 
-    XArray *calls = NEW_ARRAY(Call);
-    Function *function = functions_called_at(address);
-    for (UInt level = 1; level <= depth; level++) {
-        Call call = {.function = function,
-                     .sp = trace.sps[level - 1] + CALL_PUSH_SIZE,
-                     .flags = FRAME_FOUND,
-                     .is_rebuilt = True};
-        if (level < depth) {
-            function = functions_called_at(trace.addresses[level]);
-            call.site = blocks_site(function, trace.addresses[level]);
-            call.sp = trace.sps[level];
-            call.return_to = trace.addresses[level] + 1;
-            call.is_internal = options.skip_direct_rec && function == call.function;
-        }
-        VG_(addToXA)(calls, &call);
+    Word depth = stacks_resume_stale(carrier, trace.addresses[missing - 1], trace.sps[missing - 1]);
+    if (depth)
+        missing = keep_open_calls(&trace, depth);
+    else
+        stacks_start(carrier, is_inside, (Ticket){0});
+    while (missing > 0) {
+        Call call = call_at(&trace, --missing);
+        callstack_push(&call, call.site ? running.top->context : NULL);
     }
-    callstack_replay(calls);
     VG_(free)(trace.addresses);
 }

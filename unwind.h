@@ -3,9 +3,10 @@
 #ifndef ARCGRIND_UNWIND_H
 #define ARCGRIND_UNWIND_H
 
-#include "global.h"
+#include "stacks.h"
 
-// Fills the running stack, which is empty, with the calls that lead to the address.
-void unwind_rebuild(ThreadId tid, Addr address);
+// Gives the thread, which has no running stack, one with the calls that lead to the address.
+// Calls that were open when instrumentation stopped, and still are, are not counted again.
+void unwind_rebuild(ThreadId tid, Carrier *carrier, Bool is_inside, Addr address);
 
 #endif

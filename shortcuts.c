@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "shortcuts.h"
+
+#include "arch.h"
+#include "core.h"
+#include "ir.h"
+#include "records.h"
+
+enum {
+    SAMPLE_INTERVAL = 61, // a prime, so as not to keep step with a loop
+    SAMPLES = 256,        // by then, translating again has paid for itself
+    TARGETS_TRACKED = 8,
+    MOST_SHORTCUTS = 4,
+    LEAST_SAMPLES = SAMPLES / 12,
+    // Every discard empties the core's look-up cache, so they come in batches, ever more rarely.
+    FIRST_PAUSE = 200000,
+    PAUSE_GROWTH = 64
+};
+
+typedef struct {
+    Addr address;
+    UInt samples;
+} Target;
+
+typedef struct Site {
+    RecordHeader header;
+    Addr address;
+    UInt until_sample, samples;
+    struct Site *next_hot;
+    Target targets[TARGETS_TRACKED]; // most frequent first
+} Site;
+
+static RecordTable sites = RECORD_TABLE(Addr);
+static Site *hot;
+
+// A new target takes the place of the rarest.
+static NEVER_INLINE void sample(Site *site, Addr address)
+{
+    site->until_sample = SAMPLE_INTERVAL;
+    if (site->samples == SAMPLES)
+        return;
+    UInt rank = 0;
+    while (rank < TARGETS_TRACKED - 1 && site->targets[rank].address != address)
+        rank++;
+    Target target = {address,
+                     site->targets[rank].address == address ? site->targets[rank].samples + 1 : 1};
+    for (; rank > 0 && site->targets[rank - 1].samples <= target.samples; rank--)
+        site->targets[rank] = site->targets[rank - 1];
+    site->targets[rank] = target;
+
+    if (++site->samples == SAMPLES) {
+        site->next_hot = hot;
+        hot = site;
+    }
+}
+
+static void observe(Site *site, Addr address)
+{
+    if (UNLIKELY(--site->until_sample == 0))
+        sample(site, address);
+}
+
+void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target)
+{
+    Site *site = records_find(&sites, &address);
+    if (!site) {
+        site = records_add(&sites, &address, sizeof *site);
+        site->until_sample = SAMPLE_INTERVAL;
+    }
+    if (site->samples < SAMPLES) {
+        ir_call(out, NULL, HELPER(observe), mkIRExprVec_2(ir_pointer(site), target));
+        return;
+    }
+    for (UInt i = 0; i < MOST_SHORTCUTS && site->targets[i].samples >= LEAST_SAMPLES; i++) {
+        IRExpr *likely = ir_word(site->targets[i].address);
+        addStmtToIRSB(out, IRStmt_Exit(ir_binary(out, WORD_OP(CmpEQ), target, likely), Ijk_Boring,
+                                       likely->Iex.Const.con, out->offsIP));
+    }
+}
+
+void shortcuts_apply(ULong blocks_run)
+{
+    static ULong next_batch;
+    if (!hot || blocks_run < next_batch)
+        return;
+    next_batch = blocks_run + FIRST_PAUSE + blocks_run / PAUSE_GROWTH;
+    for (; hot; hot = hot->next_hot)
+        core_discard_translations((Range){hot->address, hot->address + 1});
+}

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Direct exits for hot returns and indirect jumps.
+//
+// The core sends every computed jump through one look-up and one host branch. So each such exit
+// first samples its targets, and once it is hot it is translated again with a direct exit for each
+// common target, which the core can chain. This changes no count.
+#ifndef ARCGRIND_SHORTCUTS_H
+#define ARCGRIND_SHORTCUTS_H
+
+#include "global.h"
+#include "pub_tool_tooliface.h"
+
+// Appends the sampling, or the direct exits. `site` identifies the instruction by its last byte.
+void shortcuts_instrument(IRSB *out, Addr site, IRExpr *target);
+// Discards the translations that have become hot. Generated code must not be running.
+void shortcuts_apply(ULong blocks_run);
+
+#endif
