@@ -5,7 +5,9 @@ include $(srcdir)/sources.am
 
 SUBDIRS = . cli tests
 
-EXTRA_DIST = README.md bench debian docs scripts build-aux/fetch-vg-regtest \
+# Naming the directory bench would run the target of that name.
+EXTRA_DIST = README.md $(wildcard $(srcdir)/bench/*.py) bench/programs \
+	debian docs scripts build-aux/fetch-vg-regtest \
 	build-aux/private-apt.sh build-aux/tool-links
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-register
 
