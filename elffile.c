@@ -16,9 +16,9 @@ typedef Elf32_Phdr SegmentHeader;
 typedef Elf32_Shdr SectionHeader;
 #endif
 
-static Bool read_at(Int file, Off64T offset, void *buffer, Int size)
+static Bool read_at(Int file, SizeT offset, void *buffer, Int size)
 {
-    return VG_(lseek)(file, offset, VKI_SEEK_SET) == offset &&
+    return VG_(lseek)(file, (Off64T)offset, VKI_SEEK_SET) >= 0 &&
            VG_(read)(file, buffer, size) == size;
 }
 
@@ -26,8 +26,7 @@ static void read_segments(Int file, const FileHeader *header, PtrdiffT bias, Elf
 {
     SegmentHeader segment;
     for (UInt i = 0; i < header->e_phnum; i++) {
-        if (!read_at(file, (Off64T)(header->e_phoff + i * sizeof segment), &segment,
-                     sizeof segment))
+        if (!read_at(file, header->e_phoff + i * sizeof segment, &segment, sizeof segment))
             return;
         Addr start = segment.p_vaddr + bias;
         if (segment.p_type == PT_GNU_EH_FRAME)
@@ -41,8 +40,7 @@ static void read_segments(Int file, const FileHeader *header, PtrdiffT bias, Elf
 
 static Bool read_section(Int file, const FileHeader *header, UInt index, SectionHeader *section)
 {
-    return read_at(file, (Off64T)(header->e_shoff + index * sizeof *section), section,
-                   sizeof *section);
+    return read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
 // The start of a frame description, whose function is given relative to that field.
@@ -96,7 +94,7 @@ static void read_sections(Int file, const FileHeader *header, PtrdiffT bias, Elf
     for (UInt i = 0; i < header->e_shnum && read_section(file, header, i, &section); i++) {
         HChar name[sizeof ".eh_frame_hdr"] = "";
         if (section.sh_flags & SHF_ALLOC)
-            read_at(file, (Off64T)names.sh_offset + section.sh_name, name, sizeof name - 1);
+            read_at(file, names.sh_offset + section.sh_name, name, sizeof name - 1);
         Range range = {section.sh_addr + bias, section.sh_addr + bias + section.sh_size};
         if (VG_STREQ(name, ".eh_frame") && !layout->frame_index && !layout->functions)
             index_frames(range, layout);

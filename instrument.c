@@ -37,7 +37,9 @@ static Bool is_near_sp(const Instrumenter *state, const IRExpr *value)
     case Iex_RdTmp:
         return state->is_near_sp[value->Iex.RdTmp.tmp];
     case Iex_Binop:
-        return is_near_sp(state, value->Iex.Binop.arg1);
+        // alloca() subtracts its size; to add a variable is to go somewhere else.
+        return is_near_sp(state, value->Iex.Binop.arg1) &&
+               (value->Iex.Binop.op != WORD_OP(Add) || value->Iex.Binop.arg2->tag == Iex_Const);
     default:
         return False;
     }

@@ -45,7 +45,7 @@ PathNode *paths_inlined(PathNode *function, const Scope *scope)
 
 PathNode *paths_call(PathNode *caller, const Scope *site, const Symbol *callee)
 {
-    for (PathNode *ancestor = caller; ancestor; ancestor = ancestor->key.parent)
+    for (PathNode *ancestor = caller; ancestor != &base; ancestor = ancestor->key.parent)
         if (ancestor->symbol == callee)
             return ancestor;
     PathNode *node = descend(&caller, site) ? child_of(caller, callee->name) : NULL;

@@ -221,7 +221,11 @@ static Addr split_above(Word depth, Addr departure)
 
 void stacks_leave(Addr departure)
 {
-    leave_piece(split_above(0, departure));
+    const GuestStack *stack = stacks_running();
+    if (stack->root_has_returned && callstack_depth(&stack->calls) == 1)
+        stacks_finish();
+    else
+        leave_piece(split_above(0, departure));
 }
 
 Ticket stacks_interrupt(Addr sp)
@@ -265,8 +269,9 @@ Bool stacks_is_in_top_frame(Addr sp, Addr departure)
     return departure - SLACK <= sp && sp <= ceiling_of(frame_head(running.top)) - CALL_PUSH_SIZE;
 }
 
-// `floor` is the lowest address of the innermost activation.
-static Match match_stack(GuestStack *stack, Addr floor, Destination to)
+// `floor` is the lowest address of the innermost activation. The stack pointer alone, with code of
+// another function, is evidence only on a stack that is known not to be abandoned.
+static Match match_stack(GuestStack *stack, Addr floor, Destination to, Bool is_alive)
 {
     const CallStack *calls = &stack->calls;
     Word departures = departure_count(stack);
@@ -283,7 +288,7 @@ static Match match_stack(GuestStack *stack, Addr floor, Destination to)
                            to.address == frame->return_to};
             if (match.is_return)
                 return match;
-            by_sp_alone = to.is_entry ? by_sp_alone : match;
+            by_sp_alone = is_alive && !to.is_entry ? match : by_sp_alone;
         }
         if (floor - SLACK <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
             function_may_hold(frame_function(frame), to.address))
@@ -301,13 +306,13 @@ static Bool is_stale(const GuestStack *stack)
     return stack->ticket.serial <= last_stale_serial;
 }
 
-static Match match_suspended(GuestStack *stack, Destination to)
+static Match match_suspended(GuestStack *stack, Destination to, Bool is_alive)
 {
     if (!stack || !stack->ticket.serial || is_stale(stack) != to.is_stale)
         return (Match){0};
     // A signal can interrupt a switch, when the stack pointer is already in the other stack.
     Addr lowest = stack->calls.departure ? stack->calls.departure : stack->ticket.lowest;
-    return match_stack(stack, lowest, to);
+    return match_stack(stack, lowest, to, is_alive);
 }
 
 // Nearly every switch returns from the call that suspended the stack.
@@ -329,10 +334,10 @@ static Destination destination_at(Addr address, Addr sp, Bool is_stale)
 static Match match_any_suspended(const Carrier *carrier, Destination to)
 {
     GuestStack *neighbours[NEIGHBOURS_TRIED];
-    Match match = match_suspended(carrier->home, to);
+    Match match = match_suspended(carrier->home, to, True);
     UInt count = match.stack ? 0 : find_neighbours(to.sp + SLACK, neighbours, NEIGHBOURS_TRIED);
     for (UInt i = 0; i < count && !match.stack; i++)
-        match = match_suspended(neighbours[i], to);
+        match = match_suspended(neighbours[i], to, False);
     return match;
 }
 
@@ -345,9 +350,9 @@ static Match find_match(const Carrier *carrier, Addr address, Addr sp, Addr depa
 
     Destination to = destination_at(address, sp, False);
     stack = stacks_running();
-    match = match_stack(stack, departure ? departure : SLACK, to);
+    match = match_stack(stack, departure ? departure : SLACK, to, True);
     while (!match.stack && (stack = stack_with(stack->interrupted)))
-        match = match_suspended(stack, to);
+        match = match_suspended(stack, to, True);
     return match.stack ? match : match_any_suspended(carrier, to);
 }
 
@@ -366,17 +371,44 @@ Word stacks_resume_stale(Carrier *carrier, Addr address, Addr sp)
     return match.depth;
 }
 
+static Bool has_interrupted(const GuestStack *handler, const GuestStack *stack)
+{
+    while (handler && handler != stack)
+        handler = stack_with(handler->interrupted);
+    return handler != NULL;
+}
+
+// A handler that jumps into the code that it interrupted can never be returned from.
+static void end_handlers_above(const GuestStack *stack, Carrier *carrier)
+{
+    while (stacks_running() != stack) {
+        Ticket interrupted = stacks_running()->interrupted;
+        stacks_finish();
+        stacks_resume_interrupted(carrier, interrupted);
+    }
+}
+
+static void switch_to(GuestStack *stack, Carrier *carrier, Addr departure)
+{
+    if (has_interrupted(stacks_running(), stack)) {
+        end_handlers_above(stack, carrier);
+    } else {
+        unlist(stack); // so that it is not taken for abandoned
+        stacks_leave(departure);
+        resume(carrier, stack);
+    }
+    callstack_set_departure(0);
+}
+
 Bool stacks_continue_at(Carrier *carrier, Addr address, Addr sp, Addr departure)
 {
     Match match = find_match(carrier, address, sp, departure);
     if (!match.stack)
         return False;
     if (match.stack != stacks_running()) {
-        unlist(match.stack); // so that it is not taken for abandoned
-        stacks_leave(departure);
-        departure = match.stack->ticket.lowest;
-        resume(carrier, match.stack);
-        callstack_set_departure(0);
+        Addr lowest = match.stack->ticket.lowest;
+        switch_to(match.stack, carrier, departure);
+        departure = lowest;
     }
     unwind_from(departure, match.depth, match.is_return);
     return True;

@@ -28,6 +28,7 @@ struct GuestStack {
     Carrier *home_of;
     XArray *departures; // from which each FRAME_FOREIGN was called, or NULL
     Bool has_been_suspended;
+    Bool root_has_returned; // so what runs now only winds the stack up
 };
 
 static inline GuestStack *stacks_running(void)

@@ -142,8 +142,9 @@ static void note_read(Survey *survey, IRExpr *address, UInt size)
 static void note_write(Survey *survey, IRExpr *address, UInt size)
 {
     Block *draft = survey->draft;
-    const Probe *last = draft->probe_count ? &draft->probes[draft->probe_count - 1] : NULL;
-    if (last && last->kind == PROBE_READ && last->instruction == draft->instruction_count - 1 &&
+    const Probe *last = draft->probes + draft->probe_count - 1;
+    if (draft->probe_count && last->kind == PROBE_READ &&
+        last->instruction == draft->instruction_count - 1 &&
         last->size == simulators_access_size(size) &&
         eqIRAtom(survey->inputs[draft->probe_count - 1].value, address)) {
         draft->probe_count--;

@@ -12,7 +12,7 @@ void threads_begin(ThreadId tid);
 void threads_end(ThreadId tid);
 void threads_end_all(void);
 // In a forked child, only this thread goes on, as thread 1.
-void threads_keep_only(ThreadId tid);
+void threads_keep_only(ThreadId survivor);
 
 // While they are not instrumented, threads have no stacks.
 Bool threads_are_instrumented(void);

@@ -142,6 +142,7 @@ static void relocate(Addr target, Addr sp, Addr departure)
         land(NULL, target, sp);
     } else if (!departure && (frame_head(running.top)->flags & FRAME_ROOT)) {
         stacks_unwind(0, False);
+        stacks_running()->root_has_returned = True;
         push_root(functions_called_at(target), sp);
     } else if (!departure && sp < stack->frames->sp) {
         Word depth = callstack_depth(stack);
