@@ -44,7 +44,16 @@ show_failed_tests() {
 
 # usage: assert_sqlite_profile ARCGRIND PROFILE
 assert_sqlite_profile() {
-    "$1" report --json "$2" | grep -q '"sqlite3_step"'
+    "$1" report --json "$2" | grep -c '"sqlite3_step"'
+}
+
+# The tests are found by a pattern, and a fault there would pass for success.
+assert_every_vgtest_ran() {
+    local test
+    for test in "$root"/tests/*/*.vgtest; do
+        test=${test#"$root"/}
+        ls "$build/${test%.vgtest}.trs" >/dev/null
+    done
 }
 
 step_packages() {
@@ -60,6 +69,7 @@ step_packages() {
 
 step_check() {
     "$root/scripts/check" || show_failed_tests "$build"
+    assert_every_vgtest_ran
     "$root/scripts/run" --callgrind-out-file=profile sqlite3 :memory: 'select 1'
     assert_sqlite_profile "$build/cli/arcgrind" profile
 }
