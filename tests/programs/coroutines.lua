@@ -4,7 +4,15 @@ local ffi = require("ffi")
 ffi.cdef("void work(void);")
 local callee = ffi.load("./libcallee.so")
 
-for _ = 1, 1000 do
+-- The branches make side traces, and the recursion makes traces that link to each other.
+local function fibonacci(n)
+    return n < 2 and n or fibonacci(n - 1) + fibonacci(n - 2)
+end
+
+for i = 1, 1000 do
+    if i % 3 == 0 then
+        fibonacci(i % 12)
+    end
     callee.work()
 end
 

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
 {
     static _Alignas(PAGE) char areas[2][AREA];
     char frame[AREA];
-    catch_signal(SIGUSR1, handler, SA_ONSTACK);
+    catch_signal(SIGUSR1, handler, MODE("none") ? 0 : SA_ONSTACK);
     if (MODE("above"))
         run_thread_on(areas[0], raiser, areas[1]);
     else if (MODE("none"))
