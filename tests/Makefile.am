@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The tool's tests. README.md in this directory says how they work and how to add one.
 
-# automake would cut a function call in TESTS into words, so it must not see these two variables.
 in_srcdir = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(srcdir)/$(1))))
-find_vgtests := $(eval vgtests := $(call in_srcdir,*/*.vgtest))
-find_scenarios := $(eval scenarios := $(call in_srcdir,scenarios/*.py))
+vgtests = $(call in_srcdir,*/*.vgtest)
+scenarios = $(call in_srcdir,scenarios/*.py)
 units = unit/callstack_test unit/costs_test unit/events_test unit/sim_test
 
-# The scenarios take longest, so they start first.
-TESTS = $(scenarios) $(units) $(vgtests)
+# automake rewrites TESTS and cannot follow a function call, so the files are added behind its back.
+# The scenarios take longest, and start first.
+TESTS = $(units)
+add_files := $(eval TESTS := $(scenarios) $(TESTS) $(vgtests))
 TEST_EXTENSIONS = .vgtest .py
 VGTEST_LOG_COMPILER = run-vgtest
 PY_LOG_COMPILER = python3

@@ -9,6 +9,10 @@
 #define EXPANDED_LEAF(name, cost) LEAF(name, cost)
 EXPANDED_LEAF(NAME, COST)
 #else
+#ifndef CALLS
+#define CALLS 1
+#endif
+
 FN void *use(const char *path, const char *name, int replace)
 {
     if (replace) {
@@ -19,7 +23,7 @@ FN void *use(const char *path, const char *name, int replace)
     void *library = dlopen(path, RTLD_NOW);
     REQUIRE(library);
     void (*function)(void) = dlsym(library, name);
-    function();
+    REPEAT(CALLS) function();
     dlclose(library);
     return function;
 }

@@ -3,8 +3,8 @@
 // calls that it makes and of the work under each, and prints it at the end. A unit of work is one
 // atomic instruction, so that the profile's Ge can be checked whatever the compiler does.
 //
-// The generator defines FUNCTIONS, SEED, THREADS, TIMER, PAUSE, the array `functions`, and one of
-// SWITCH_BY_CONTEXT, SWITCH_BY_JUMP and SWITCH_BY_RETURN.
+// The generator defines FUNCTIONS, SEED, CALLS, THREADS, TIMER, PAUSE, the array `functions`, and
+// one of SWITCH_BY_CONTEXT, SWITCH_BY_JUMP and SWITCH_BY_RETURN.
 #ifndef RANDOM_RUNTIME_H
 #define RANDOM_RUNTIME_H
 
@@ -20,12 +20,13 @@
 #define SEED 0
 #define THREADS 0
 #define TIMER 0
+#define CALLS 0
 #define PAUSE NEVER
 #endif
 
 // Callers and callees are numbered: the generated functions, and then these.
 enum { WORK = FUNCTIONS, DRIVE, FIBER, HANDLE, NODES };
-enum { DEPTH = 12, FIBERS = 4, MOST_HANDLERS = 3, CALLS = 5000, DUMPS = 2, PAUSES = 8 };
+enum { DEPTH = 12, FIBERS = 4, MOST_HANDLERS = 3, DUMPS = 2, PAUSES = 8 };
 enum { NEVER, COLLECTION, INSTRUMENTATION };
 
 typedef struct {

@@ -26,10 +26,6 @@ def layout(summary):
 
 
 class OtherTools(scenario.Scenario):
-    def setUp(self):
-        super().setUp()
-        self.build("mixed.cpp", "-O2", "-static")
-
     def both(self, *options):
         """Our graph and Callgrind's, of main and all that it calls."""
         self.summaries = [self.profile(f"--callgrind-out-file={tool}.out", "--toggle-collect=main",
@@ -38,6 +34,7 @@ class OtherTools(scenario.Scenario):
         return self.graph("arcgrind.out"), Graph(read_parts(self.directory / "callgrind.out"))
 
     def test_callgrind(self):
+        self.build("mixed.cpp", "-O2")
         for extra in ([], ["--simulate-wb=yes"], ["--simulate-hwpref=yes"]):
             with self.subTest(extra):
                 ours, theirs = self.both(*SIMULATORS, *extra)
@@ -50,6 +47,7 @@ class OtherTools(scenario.Scenario):
                 self.assertEqual(*map(layout, self.summaries))
 
     def test_every_instruction_is_counted_as_cachegrind_does(self):
+        self.build("mixed.cpp", "-O2", "-static")
         self.profile("--cachegrind-out-file=flat", "--vex-guest-chase=no", "--cache-sim=no",
                      "--branch-sim=yes", "./prog", tool="cachegrind")
         total = re.search(r"summary: (\d+)", (self.directory / "flat").read_text())[1]

@@ -51,6 +51,8 @@ class Program:
 
     def lines(self):
         settings = {"FUNCTIONS": self.size, "SEED": self.seed, "PAUSE": self.pause,
+                    # The tool translates code again once it is hot.
+                    "CALLS": 100000 if self.seed % 4 == 1 else 5000,
                     "THREADS": self.random.choice([0, 2]), "TIMER": self.random.choice([0, 1000]),
                     "SWITCH_BY_" + self.random.choice(["CONTEXT", "JUMP", "RETURN"]): 1}
         yield from (f"#define {name} {value}" for name, value in settings.items())
