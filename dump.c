@@ -11,10 +11,24 @@
 typedef struct {
     Writer *writer;
     UInt serial; // of the part, among all that this process writes
-    Name *object, *function_file, *file, *function;
+    Name *object, *function_file, *file;
     Spot last;
     Bool has_position;
 } Dump;
+
+enum { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KINDS };
+
+// KCachegrind takes a function's number to stand for its file and its object as well.
+typedef struct {
+    UWord kind;
+    const Name *name, *file, *object;
+} NameKey;
+
+typedef struct {
+    RecordHeader header;
+    NameKey key;
+    UInt id, part;
+} Abbreviation;
 
 // A name such as "(7) seven" would be read as a compressed one.
 static Bool must_compress(const Name *name)
@@ -30,24 +44,37 @@ static void write_number(const Dump *dump, const HChar *before, ULong number)
 }
 
 // Numbers stay the same from part to part, but each part spells its names out again.
-static void write_name(const Dump *dump, const HChar *key, NameKind kind, Name *name)
+static void write_name(const Dump *dump, const HChar *key, NameKey name)
 {
+    static RecordTable abbreviations = RECORD_TABLE(NameKey);
     static UInt last_id[NAME_KINDS];
-    __auto_type compressed = &name->compressed[kind];
     writer_text(dump->writer, key);
-    if (options.compress_strings || must_compress(name)) {
-        if (!compressed->id)
-            compressed->id = ++last_id[kind];
-        write_number(dump, "(", compressed->id);
-        if (options.compress_strings && compressed->part == dump->serial) {
+    if (options.compress_strings || must_compress(name.name)) {
+        Abbreviation *known = records_find(&abbreviations, &name);
+        if (!known) {
+            known = records_add(&abbreviations, &name, sizeof *known);
+            known->id = ++last_id[name.kind];
+        }
+        write_number(dump, "(", known->id);
+        if (options.compress_strings && known->part == dump->serial) {
             writer_text(dump->writer, ")\n");
             return;
         }
-        compressed->part = dump->serial;
+        known->part = dump->serial;
         writer_text(dump->writer, ") ");
     }
-    writer_text(dump->writer, name->text);
+    writer_text(dump->writer, name.name->text);
     writer_text(dump->writer, "\n");
+}
+
+static void write_object(const Dump *dump, const HChar *key, const Name *object)
+{
+    write_name(dump, key, (NameKey){.kind = NAME_OBJECT, .name = object});
+}
+
+static void write_file(const Dump *dump, const HChar *key, const Name *file)
+{
+    write_name(dump, key, (NameKey){.kind = NAME_FILE, .name = file});
 }
 
 static void write_coordinate(const Dump *dump, ULong value, ULong last, Bool is_address)
@@ -89,32 +116,36 @@ static void start_function(Dump *dump, const Context *context, const Scope *scop
     Name *file = scope ? scope->file : function->symbol->file;
     writer_text(dump->writer, "\n");
     if (function->object->path != dump->object)
-        write_name(dump, "ob=", NAME_OBJECT, dump->object = function->object->path);
+        write_object(dump, "ob=", dump->object = function->object->path);
     if (file != dump->file || file != dump->function_file)
-        write_name(dump, "fl=", NAME_FILE, dump->file = dump->function_file = file);
-    write_name(dump, "fn=", NAME_FUNCTION, dump->function = inlines_function_name(context, scope));
+        write_file(dump, "fl=", dump->file = dump->function_file = file);
+    write_name(dump, "fn=",
+               (NameKey){NAME_FUNCTION, inlines_function_name(context, scope), file, dump->object});
     dump->has_position = False;
 }
 
 static void write_call(const Dump *dump, const Row *row)
 {
     if (row->callee_object != dump->object)
-        write_name(dump, "cob=", NAME_OBJECT, row->callee_object);
+        write_object(dump, "cob=", row->callee_object);
     // Readers differ on which file is the default after fi=.
     if (row->target.file != dump->file || dump->file != dump->function_file)
-        write_name(dump, "cfi=", NAME_FILE, row->target.file);
-    write_name(dump, "cfn=", NAME_FUNCTION, row->callee);
+        write_file(dump, "cfi=", row->target.file);
+    write_name(dump,
+               "cfn=", (NameKey){NAME_FUNCTION, row->callee, row->target.file, row->callee_object});
     write_number(dump, "calls=", row->count);
 }
 
 static void write_jump(const Dump *dump, const Context *context, const Row *row)
 {
     if (row->target.file != dump->file)
-        write_name(dump, "jfi=", NAME_FILE, row->target.file);
-    if (row->callee)
-        write_name(dump, "jfn=", NAME_FUNCTION, row->callee);
-    else if (row->target.scope != row->at.scope)
-        write_name(dump, "jfn=", NAME_FUNCTION, inlines_function_name(context, row->target.scope));
+        write_file(dump, "jfi=", row->target.file);
+    if (row->callee || row->target.scope != row->at.scope) {
+        Name *function =
+            row->callee ? row->callee : inlines_function_name(context, row->target.scope);
+        write_name(dump,
+                   "jfn=", (NameKey){NAME_FUNCTION, function, row->target.file, dump->object});
+    }
     write_number(dump, row->kind == ROW_JUMP ? "jump=" : "jcnd=", row->count);
     if (row->kind == ROW_BRANCH)
         write_number(dump, "/", row->executed);
@@ -124,7 +155,7 @@ static void write_row(Dump *dump, const Context *context, const Row *row)
 {
     if (row->at.file != dump->file) {
         dump->file = row->at.file;
-        write_name(dump, dump->file == dump->function_file ? "fe=" : "fi=", NAME_FILE, dump->file);
+        write_file(dump, dump->file == dump->function_file ? "fe=" : "fi=", dump->file);
     }
     if (row->kind != ROW_SELF) {
         if (row->kind == ROW_CALL)

@@ -7,16 +7,10 @@
 #include "global.h"
 #include "pub_tool_hashtable.h"
 
-typedef enum { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KINDS } NameKind;
-
 typedef struct {
     VgHashNode node;
     const HChar *text;
     UInt serial; // gives names an order that repeats from run to run
-    // For name compression: the number that stands for it, and the last part that spelled it out.
-    struct {
-        UInt id, part;
-    } compressed[NAME_KINDS];
 } Name;
 
 Name *names_intern(const HChar *text);
