@@ -135,9 +135,10 @@ class Case(unittest.TestCase):
                 for f in report["functions"]}
 
     def compile(self, name, *flags, compiler="CC"):
+        """Asks for DWARF 4, since Valgrind 3.19 cannot read clang's DWARF 5."""
         source = HERE / "programs" / name
-        self.execute(*shlex.split(os.environ.get(compiler, compiler)), "-g", "-o", source.stem,
-                     source, *flags)
+        self.execute(*shlex.split(os.environ.get(compiler, compiler)), "-gdwarf-4",
+                     "-o", source.stem, source, *flags)
         return f"./{source.stem}"
 
     def on_terminal(self, *arguments, columns=80, feed=None, **variables):
