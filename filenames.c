@@ -11,9 +11,11 @@
 // program may have changed its environment.
 #define PID_MARK '\1'
 
-FileName filename_prepare(const HChar *option, const HChar *format)
+// The leading slash keeps the core from putting this image's directory in front.
+static HChar *expand(const HChar *option, const HChar *format)
 {
-    HChar *marked = VG_(strdup)("arcgrind.path", format), *end = marked;
+    HChar *marked = VG_(malloc)("arcgrind.path", VG_(strlen)(format) + 2), *end = marked;
+    *end++ = '/';
     for (const HChar *at = format; *at; at++) {
         if (at[0] == '%' && at[1] == 'p') {
             *end++ = PID_MARK;
@@ -25,9 +27,25 @@ FileName filename_prepare(const HChar *option, const HChar *format)
         *end++ = *at;
     }
     *end = '\0';
-    FileName name = {VG_(expand_file_name)(option, marked)};
+    HChar *expanded = VG_(expand_file_name)(option, marked);
     VG_(free)(marked);
 
+    const HChar *directory = options.inherited.directory;
+    HChar *path = VG_(malloc)("arcgrind.path", VG_(strlen)(directory) + VG_(strlen)(expanded) + 1);
+    if (expanded[1] == '/')
+        VG_(strcpy)(path, expanded + 1);
+    else
+        VG_(sprintf)(path, "%s%s", directory, expanded);
+    VG_(free)(expanded);
+    return path;
+}
+
+FileName filename_prepare(const HChar *option, const HChar *format)
+{
+    if (format[0] == '~')
+        options_refuse(option,
+                       "The shell has not expanded the '~'. Use $HOME, or start with './'.");
+    FileName name = {expand(option, format)};
     HChar *path = filename_for(name, 0, 0);
     UWord error = writer_check(path);
     if (error) {

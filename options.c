@@ -199,7 +199,8 @@ static void parse_inheritance(const HChar *argument, const HChar *text)
     const Long most = 0x7FFFFFFF;
     options.inherited.first_pid = (Int)take_number(argument, &text, ',', 1, most);
     options.inherited.next_part = take_number(argument, &text, ',', 1, most);
-    options.inherited.is_inside = take_number(argument, &text, '\0', 0, 1);
+    options.inherited.is_inside = take_number(argument, &text, ',', 0, 1);
+    options.inherited.directory = text;
 }
 
 static Bool parse_value(const HChar *argument)
@@ -294,8 +295,10 @@ void options_finish(void)
         options_refuse("--stacks-event", "It needs --stacks-out-file.");
     // Every cost line of the format starts with a position.
     options.dump_line |= !options.dump_instr;
-    if (!options.inherited.first_pid)
+    if (!options.inherited.first_pid) {
         options.inherited.first_pid = VG_(getpid)();
+        options.inherited.directory = VG_(get_startup_wd)() ? VG_(get_startup_wd)() : ".";
+    }
 
     options.most_callers = options.separate_callers;
     for (Word i = 0; i < rule_count(); i++) {
@@ -337,11 +340,13 @@ FunctionOptions options_for_function(const HChar *name, const HChar *object_path
 // The core hands its own arguments on to a traced exec.
 void options_bequeath(Inheritance inheritance)
 {
-    static HChar text[sizeof INHERITANCE_OPTION + 32];
-    HChar *argument = text;
+    static HChar *argument;
+    if (!argument)
+        argument =
+            allocate_forever(sizeof INHERITANCE_OPTION + 32 + VG_(strlen)(inheritance.directory));
     VG_(sprintf)
-    (text, INHERITANCE_OPTION "=%d,%u,%d", inheritance.first_pid, inheritance.next_part,
-     inheritance.is_inside);
+    (argument, INHERITANCE_OPTION "=%d,%u,%d,%s", inheritance.first_pid, inheritance.next_part,
+     inheritance.is_inside, inheritance.directory);
 
     XArray *arguments = VG_(args_for_valgrind);
     Word last = VG_(sizeXA)(arguments) - 1;

@@ -14,7 +14,8 @@ typedef enum { SYSTIME_OFF, SYSTIME_MSEC, SYSTIME_USEC, SYSTIME_NSEC } SystimeUn
 typedef struct {
     Int first_pid; // of the process that the user started
     UInt next_part;
-    Bool is_inside; // a function of --collect-inside
+    Bool is_inside;         // a function of --collect-inside
+    const HChar *directory; // where the first process started, and so where all files go
 } Inheritance;
 
 typedef struct {

@@ -28,8 +28,10 @@ void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
     if (number != __NR_execveat && (number != __NR_execve || is_missing(arguments[0])))
         return;
     profile_before_exec();
-    options_bequeath(
-        (Inheritance){options.inherited.first_pid, profile_next_part(), threads_is_inside(tid)});
+    Inheritance inheritance = options.inherited;
+    inheritance.next_part = profile_next_part();
+    inheritance.is_inside = threads_is_inside(tid);
+    options_bequeath(inheritance);
 }
 
 void process_unmapped(Range range)
