@@ -5,10 +5,11 @@ include $(srcdir)/sources.am
 
 SUBDIRS = . cli tests
 
+dist_man_MANS = docs/valgrind-arcgrind.1
+
 # Naming the directory bench would run the target of that name.
-EXTRA_DIST = README.md $(wildcard $(srcdir)/bench/*.py) bench/programs \
-	debian docs scripts build-aux/fetch-vg-regtest \
-	build-aux/private-apt.sh build-aux/tool-links
+EXTRA_DIST = README.md $(wildcard $(srcdir)/bench/*.py) bench/programs debian docs scripts \
+	build-aux/fetch-vg-regtest build-aux/private-apt.sh build-aux/tool-links
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-register
 
 dist-hook:
