@@ -33,7 +33,7 @@ run_tests() {
 
 # For builds that differ only in the compiler and its flags.
 sample_tests() {
-    (cd "$root/tests" && echo {calls,signals,simulation}/*.vgtest)
+    (cd "$root/tests" && echo calls/{exceptions,longjmp}*.vgtest {signals,simulation}/s*.vgtest)
 }
 
 # Indented, so that the lines are not counted a second time.
@@ -104,7 +104,11 @@ step_distcheck() {
     copy_source source
     autoreconf --install source
     source/configure --quiet
-    make --silent -j"$JOBS" distcheck DISTCHECK_CONFIGURE_FLAGS=--enable-werror
+    # The other steps run every test. Each directory's make picks its own from these.
+    local sample="tests/report_test.py tests/manual_test.py scenarios/command_line.py"
+    sample+=" unit/events_test $(sample_tests)"
+    make --silent -j"$JOBS" distcheck DISTCHECK_CONFIGURE_FLAGS=--enable-werror \
+        TEST_LOGS="\$(addsuffix .log,\$(basename \$(filter $sample,\$(TESTS))))"
 }
 
 as_nobody() {
