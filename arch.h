@@ -4,7 +4,9 @@
 #define ARCGRIND_ARCH_H
 
 #include "global.h"
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_guest.h"
+#include "pub_tool_vki.h"
 
 #if defined(VGA_amd64)
 #define GUEST_SP guest_RSP
@@ -40,5 +42,13 @@ static inline Bool arch_ends_with_call(const UChar *end)
     return end[-5] == 0xE8;
 }
 #endif
+
+// What a call has left at the stack pointer, or 0 if calls leave nothing there.
+static inline Addr arch_pushed_return_address(Addr sp)
+{
+    return CALL_PUSH_SIZE && VG_(am_is_valid_for_client)(sp, sizeof(Addr), VKI_PROT_READ)
+               ? *(const Addr *)sp
+               : 0;
+}
 
 #endif

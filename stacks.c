@@ -7,6 +7,9 @@
 enum {
     // How far outside its known extent an activation may go on: red zones, pushes and pops.
     SLACK = 256,
+    // A stack pointer this close above a call is among the caller's variables, not atop a new
+    // stack.
+    SMALLEST_STACK = 2048,
     // Stacks nest inside each other's frames, so the nearest one need not be the right one.
     NEIGHBOURS_TRIED = 16
 };
@@ -293,6 +296,8 @@ static Match match_stack(GuestStack *stack, Addr floor, Destination to, Bool is_
         if (floor - SLACK <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
             function_may_hold(frame_function(frame), to.address))
             return (Match){stack, callstack_depth_of(calls, frame), False};
+        if (is_alive && !by_sp_alone.stack && to.sp - floor < SMALLEST_STACK && to.sp < frame->sp)
+            by_sp_alone = (Match){stack, callstack_depth_of(calls, frame), False};
         if (frame->flags & FRAME_FOREIGN)
             floor = ELEMENT(Addr, stack->departures, --departures);
         else if (!(frame->flags & FRAME_TAIL))
@@ -315,14 +320,18 @@ static Match match_suspended(GuestStack *stack, Destination to, Bool is_alive)
     return match_stack(stack, lowest, to, is_alive);
 }
 
-// Nearly every switch returns from the call that suspended the stack.
+// Nearly every switch returns from the call that suspended the stack. A few leave that call's
+// return address in place, and go on with a tail call.
 static Match match_return(GuestStack *stack, Addr address, Addr sp)
 {
     const Frame *head = frame_head(stack->calls.top);
-    if (is_stale(stack) || head->sp != sp || head->return_to != address ||
-        (head->flags & FRAME_ROOT))
+    if (is_stale(stack) || (head->flags & FRAME_ROOT))
         return (Match){0};
-    return (Match){stack, callstack_depth_of(&stack->calls, head) - 1, True};
+    if (head->sp == sp && head->return_to == address)
+        return (Match){stack, callstack_depth_of(&stack->calls, head) - 1, True};
+    if (head->sp == sp + CALL_PUSH_SIZE && arch_pushed_return_address(sp) == head->return_to)
+        return (Match){stack, callstack_depth(&stack->calls), False};
+    return (Match){0};
 }
 
 static Destination destination_at(Addr address, Addr sp, Bool is_stale)

@@ -2,10 +2,8 @@
 #include "transfer.h"
 
 #include "arch.h"
-#include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
-#include "pub_tool_vki.h"
 #include "unwind.h"
 
 // On its way to the resolver, the PLT pushes two words.
@@ -256,11 +254,11 @@ void transfer_continue(Addr address, Addr sp)
 void transfer_divert(Addr address, Addr sp, Addr old_sp)
 {
     Function *function = frame_function(running.top);
-    Bool has_pushed = CALL_PUSH_SIZE && sp < old_sp && stacks_is_in_top_frame(sp, old_sp) &&
-                      VG_(am_is_valid_for_client)(sp, sizeof(Addr), VKI_PROT_READ);
-    if (has_pushed && address == functions_called_at(address)->range.start &&
-        function_may_hold(function, *(const Addr *)sp)) {
-        transfer_call(blocks_site(function, *(const Addr *)sp), address, sp);
+    Addr return_to = arch_pushed_return_address(sp);
+    if (return_to && sp < old_sp && stacks_is_in_top_frame(sp, old_sp) &&
+        address == functions_called_at(address)->range.start &&
+        function_may_hold(function, return_to)) {
+        transfer_call(blocks_site(function, return_to), address, sp);
     } else {
         callstack_set_departure(old_sp);
         transfer_jump(NULL, address, sp, False);

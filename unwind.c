@@ -2,10 +2,8 @@
 #include "unwind.h"
 
 #include "arch.h"
-#include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_stacktrace.h"
-#include "pub_tool_vki.h"
 
 // Innermost first. A caller's address is the last byte of its call.
 typedef struct {
