@@ -53,6 +53,8 @@ class PartReader:
         self.names = {}
         self.current = {"ob": "???", "fl": "???", "fi": "???"}
         self.function = None
+        self.spelling = {}  # of the last fn= and cfn=
+        self.functions = {}  # by number
         self.events = []
         self.last = {"line": 0}
         self.pending = None
@@ -82,13 +84,22 @@ class PartReader:
             self.pending = key, [int(n) for n in counts.split("/")], self.position(target)
             return
         name = self.expand(key, value)
+        self.spelling[key] = value
         self.current[{"fe": "fi", "cfl": "cfi"}.get(key, key)] = name
         if key == "fl":
             self.current["fi"] = name
         elif key == "fn":
             if self.current["fi"] != self.current["fl"]:
                 raise Malformed("readers disagree on the file of a function that follows fi=")
-            self.function = Function(name, self.current["fl"], self.current["ob"])
+            self.function = self.identify("fn", self.current["fl"], self.current["ob"])
+
+    def identify(self, key, file, binary):
+        """KCachegrind takes a number for one function, whatever file and object come with it."""
+        function = Function(self.current[key], file, binary)
+        match = COMPRESSED.fullmatch(self.spelling[key])
+        if match and self.functions.setdefault(match[1], function) != function:
+            raise Malformed(f"one number stands for {self.functions[match[1]]} and {function}")
+        return function
 
     def expand(self, key, value):
         if not (match := COMPRESSED.fullmatch(value)):
@@ -129,8 +140,7 @@ class PartReader:
     def add_transfer(self, place, cost, kind, counts, target):
         take = self.current.pop
         if kind == "calls":
-            callee = Function(self.current["cfn"], take("cfi", place.file),
-                              take("cob", self.current["ob"]))
+            callee = self.identify("cfn", take("cfi", place.file), take("cob", self.current["ob"]))
             self.part.calls.append(Call(place, callee, counts[0], Counter(cost)))
             return
         function = self.function._replace(name=take("jfn", self.function.name))

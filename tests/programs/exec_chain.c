@@ -2,6 +2,7 @@
 // Each image works and, while argv[1] has characters left, takes the first as what to do next.
 #include <callgrind.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "posix.h"
 
@@ -36,6 +37,8 @@ FN void act(char action)
         execl("./prog32", "./prog32", arguments[1], NULL);
     if (action == '6')
         execl("./prog", "./prog", arguments[1], NULL);
+    if (action == 'c')
+        REQUIRE(mkdir("elsewhere", 0700) == 0 && chdir("elsewhere") == 0);
     if (action == 'd')
         CALLGRIND_DUMP_STATS;
     if (action == 'f' && fork() != 0) {

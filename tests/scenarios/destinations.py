@@ -97,11 +97,12 @@ class Destinations(scenario.Scenario):
         run = self.execute(to("out/profile", "rmdir", "out"))
         self.assert_failure(run, "out/profile", "No such file")
 
-    def test_a_failed_part_fails_the_run_at_its_end(self):
+    def test_a_failed_part_fails_the_run_and_keeps_its_cost(self):
         (self.directory / "out.1").mkdir()
         run = self.execute(to("out", "--dump-after=twice", "./prog"))
         self.assert_failure(run, "out.1", "Is a directory")
         self.assertEqual(run.stdout, "ran\n")
+        self.assert_profile("out")
 
     def test_a_failed_write_keeps_the_older_file(self):
         self.out.write_text("old")
