@@ -14,7 +14,7 @@
 enum {
     FRAME_TAIL = 1,       // entered by a jump: it returns together with the frame below
     FRAME_ROOT = 2,       // has no caller
-    FRAME_CAREFUL = 4,    // something has changed since this frame, and all below it, were pushed
+    FRAME_CAREFUL = 4,    // its caller's context may not fit the code returned to; passed downwards
     FRAME_PARKED = 8,     // was there when the stack was last suspended
     FRAME_TRIGGERED = 16, // the outermost call of a function that an option names
     FRAME_RESOLVER = 32,  // the dynamic linker, entered from a PLT stub

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "core.h"
 
+#include "pub_tool_libcfile.h"
+
 // On our platforms the core's SymAVMAs is one address.
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *);
 extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *, Int, Addr *, UInt *, const HChar **,
                                        const HChar ***, Bool *, Bool *, Bool *);
 extern Bool VG_(clo_read_inline_info);
 extern void VG_(discard_translations)(Addr, ULong, const HChar *);
+extern Int VG_(safe_fd)(Int);
 extern const HChar *VG_(strerror)(UWord);
 extern Int VG_(access)(const HChar *, Bool, Bool, Bool);
 
@@ -27,7 +30,7 @@ Bool core_find_symbol(const DebugInfo *info, Addr address, Range *extent)
             extent->start = MAX(extent->start, start + size);
             low = middle + 1;
         } else {
-            *extent = (Range){MAX(extent->start, start), MIN(extent->end, start + size)};
+            *extent = range_intersection(*extent, (Range){start, start + size});
             return is_text;
         }
     }
@@ -42,6 +45,13 @@ void core_read_inline_info(void)
 void core_discard_translations(Range range)
 {
     VG_(discard_translations)(range.start, range.end - range.start, "arcgrind");
+}
+
+void core_keep_open(Int file)
+{
+    SysRes copy = VG_(dup)(file);
+    if (!sr_isError(copy))
+        VG_(dup2)(file, VG_(safe_fd)((Int)sr_Res(copy))); // which clears close-on-exec
 }
 
 const HChar *core_error_text(UWord error)

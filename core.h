@@ -14,9 +14,12 @@ Bool core_find_symbol(const DebugInfo *info, Addr address, Range *extent);
 // Must come before any debug information is read.
 void core_read_inline_info(void);
 
-// The translations must not be running, unless the debugger has stopped them.
+// The public function works only in client requests. This one is also safe where the core itself
+// discards: in the hooks for mapping and unmapping, and when generated code has just stopped.
 void core_discard_translations(Range range);
 
+// Holds a duplicate of the descriptor, which the program cannot see, until the process ends.
+void core_keep_open(Int file);
 const HChar *core_error_text(UWord error);
 Bool core_is_writable(const HChar *path);
 

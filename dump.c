@@ -200,7 +200,7 @@ static void write_context(Dump *dump, const Context *context)
 static void write_on_one_line(Writer *writer, const HChar *text)
 {
     for (; *text; text++)
-        writer_bytes(writer, *text == '\n' || *text == '\r' ? " " : text, 1);
+        writer_bytes(writer, &(HChar){name_character(*text)}, 1);
 }
 
 static void write_file_header(Writer *writer)

@@ -124,15 +124,12 @@ void elf_read_layout(const HChar *path, PtrdiffT bias, ElfLayout *layout)
 static Bool narrow(Range *extent, Range piece, Addr address)
 {
     if (address < piece.start)
-        piece = (Range){extent->start, piece.start};
+        extent->end = MIN(extent->end, piece.start);
     else if (address >= piece.end)
-        piece = (Range){piece.end, extent->end};
-    else {
-        *extent = (Range){MAX(extent->start, piece.start), MIN(extent->end, piece.end)};
-        return True;
-    }
-    *extent = (Range){MAX(extent->start, piece.start), MIN(extent->end, piece.end)};
-    return False;
+        extent->start = MAX(extent->start, piece.end);
+    else
+        *extent = range_intersection(*extent, piece);
+    return range_holds(piece, address);
 }
 
 Bool elf_find_stub(const ElfLayout *layout, Addr address, Range *extent)

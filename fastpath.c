@@ -73,6 +73,7 @@ static NEVER_INLINE void return_slowly(VexGuestArchState *guest, Addr target, co
     fastpath_fill(registers_of(guest));
 }
 
+// As in transfer.c, but with a constant frame size and no call.
 ALWAYS_INLINE Bool is_in_chain(const Frame *frame, const Arc *arc, EventCounts counts)
 {
     if (!*arc->active)
@@ -213,9 +214,10 @@ void fastpath_arrive(VexGuestArchState *guest, const Block *block)
     fastpath_fill(registers_of(guest));
 }
 
-void fastpath_load_sp(Addr old_sp)
+// A load that stays in the activation only frees a variable-length array.
+void fastpath_load_sp(Addr old_sp, Addr new_sp)
 {
-    if (!running.stack->departure)
+    if (!running.stack->departure && !stacks_is_in_top_frame(new_sp, old_sp))
         callstack_set_departure(old_sp);
 }
 

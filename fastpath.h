@@ -30,7 +30,8 @@ typedef struct {
 // The ones made for the events that are on.
 const TransferHelpers *fastpath_helpers(void);
 void fastpath_arrive(VexGuestArchState *guest, const Block *block);
-void fastpath_load_sp(Addr old_sp);
+// `new_sp` is 0 if a computed jump follows, which is then to decide what the load means.
+void fastpath_load_sp(Addr old_sp, Addr new_sp);
 void fastpath_count_jump(const Block *site, Addr target);
 
 // Copy the clock and the counters between `running` and the registers.

@@ -3,6 +3,7 @@
 
 #include "core.h"
 #include "options.h"
+#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "writer.h"
@@ -79,4 +80,20 @@ HChar *filename_for(FileName name, UInt part, UInt thread)
     HChar *path = VG_(strdup)("arcgrind.path", VG_(indexXA)(text, 0));
     VG_(deleteXA)(text);
     return path;
+}
+
+static struct vg_stat directory_of(FileName name)
+{
+    struct vg_stat status = {0};
+    HChar *path = filename_for(name, 0, 0);
+    VG_(stat)(VG_(dirname)(path), &status);
+    VG_(free)(path);
+    return status;
+}
+
+Bool filenames_collide(FileName a, FileName b)
+{
+    struct vg_stat first = directory_of(a), second = directory_of(b);
+    return first.dev == second.dev && first.ino == second.ino && !writer_is_stream(a.pattern) &&
+           VG_STREQ(VG_(strrchr)(a.pattern, '/'), VG_(strrchr)(b.pattern, '/'));
 }

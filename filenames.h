@@ -12,6 +12,7 @@ typedef struct {
 
 // Ends the run if the format is bad or the file cannot be written.
 FileName filename_prepare(const HChar *option, const HChar *format);
+Bool filenames_collide(FileName a, FileName b);
 // A part or thread of 0 adds nothing. The caller frees the result.
 HChar *filename_for(FileName name, UInt part, UInt thread);
 

@@ -2,10 +2,10 @@
 #include "functions.h"
 
 #include "core.h"
+#include "loose.h"
 #include "perfmap.h"
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_oset.h"
-#include "pub_tool_rangemap.h"
 
 typedef struct {
     Name *name, *file, *object;
@@ -29,19 +29,12 @@ typedef struct {
     Function function;
 } FunctionRecord;
 
-typedef struct {
-    VgHashNode node; // by the address of a translation
-    Function *function;
-} Claim;
-
 enum { RECENT_REGIONS = 1024 };
 
 static RecordTable symbols = RECORD_TABLE(SymbolKey);
 static RecordTable functions = RECORD_TABLE(FunctionKey);
 static OSet *regions; // of loaded objects
 static const Region *recent_regions[RECENT_REGIONS];
-static VgHashTable *claims;
-static RangeMap *relied_on;
 
 static Symbol *symbol_for(SymbolKey key)
 {
@@ -138,11 +131,6 @@ Region functions_region_at(Addr address)
     return *region;
 }
 
-static Claim *claim_at(Addr address)
-{
-    return claims ? VG_(HT_lookup)(claims, address) : NULL;
-}
-
 static Function *unclaimed_function(Addr address, Object *object, Function *origin)
 {
     const PerfEntry *entry = NULL;
@@ -159,9 +147,9 @@ static Function *unclaimed_function(Addr address, Object *object, Function *orig
 
 Function *functions_reached_at(Addr address, Function *origin)
 {
-    const Claim *claim = claim_at(address);
-    if (claim)
-        return claim->function;
+    Function *owner = loose_owner(address);
+    if (owner)
+        return owner;
     Region region = functions_region_at(address);
     return region.function ? region.function : unclaimed_function(address, region.object, origin);
 }
@@ -181,40 +169,10 @@ Bool function_may_hold(const Function *function, Addr address)
 
 Function *functions_claim(Addr address, Function *origin)
 {
-    if (!claims)
-        claims = VG_(HT_construct)("arcgrind.claims");
-    functions_release(address);
-    Claim *claim = VG_(malloc)("arcgrind.claim", sizeof *claim);
-    *claim = (Claim){{.key = address}, functions_reached_at(address, origin)};
-    VG_(HT_add_node)(claims, claim);
-    return claim->function;
-}
-
-void functions_release(Addr address)
-{
-    if (claim_at(address))
-        VG_(free)(VG_(HT_remove)(claims, address));
-}
-
-void functions_rely_on(Region region)
-{
-    if (region.object != objects_anonymous())
-        return;
-    if (!relied_on)
-        relied_on = VG_(newRangeMap)(VG_(malloc), "arcgrind.loose", VG_(free), False);
-    VG_(bindRangeMap)(relied_on, region.range.start, region.range.end - 1, True);
-}
-
-void functions_map_file(Range range)
-{
-    for (UWord first, last, is_relied_on; relied_on && range.start < range.end;) {
-        VG_(lookupRangeMap)(&first, &last, &is_relied_on, relied_on, range.start);
-        if (is_relied_on) {
-            core_discard_translations((Range){first, last + 1});
-            VG_(bindRangeMap)(relied_on, first, last, False);
-        }
-        range.start = MIN(last, range.end) + 1;
-    }
+    loose_release(address);
+    Function *owner = functions_reached_at(address, origin);
+    loose_set_owner(address, owner);
+    return owner;
 }
 
 static void forget_regions(Range range)

@@ -54,12 +54,7 @@ Bool function_may_hold(const Function *function, Addr address);
 
 // Chooses the owner of loose code that is being translated, which holds until it is discarded.
 Function *functions_claim(Addr address, Function *origin);
-void functions_release(Addr address);
 
-// Notes that a translation takes all of this region to be loose.
-void functions_rely_on(Region region);
-// A file is mapped here, so what was taken to be loose may now hold bounded functions.
-void functions_map_file(Range range);
 // Forgets the objects with code in the range, and returns whether there were any.
 Bool functions_unmap(Range range);
 // For generated code that ran before its line was added to the perf map.

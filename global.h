@@ -36,6 +36,11 @@ static inline Bool ranges_overlap(Range a, Range b)
     return a.start < b.end && b.start < a.end;
 }
 
+static inline Range range_intersection(Range a, Range b)
+{
+    return (Range){MAX(a.start, b.start), MIN(a.end, b.end)};
+}
+
 // Zeroed memory for a record that lives as long as the process.
 static inline void *allocate_forever(SizeT size)
 {

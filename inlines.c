@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "inlines.h"
 
-#include "rows.h"
+#include "rowset.h"
 
 typedef struct {
     Scope *scope;
@@ -99,9 +99,10 @@ static void discount_edge(void *closure, const Edge *edge)
     ULong arrived = edge->to ? MIN(edge->count, context->counters[edge->to->slot].count) : 0;
     if (arrived)
         count_entries(edge->to, edge, -(Long)arrived);
-    if (arrived < edge->count)
-        debt_at(context, edge->target, True)->edge =
-            (Edge){edge->from, NULL, edge->target, edge->count - arrived, False};
+    if (arrived < edge->count) {
+        Edge *owed = &debt_at(context, edge->target, True)->edge;
+        *owed = (Edge){edge->from, NULL, edge->target, owed->count + edge->count - arrived, False};
+    }
 }
 
 static void count_block(const Context *context, const Block *block)
@@ -122,14 +123,14 @@ static void count_block(const Context *context, const Block *block)
 static void add_call(const Context *context, const Total *total)
 {
     const Scope *scope = total->scope;
-    Spot target = rows_spot(scope->first, total->lowest_address);
+    Spot target = spot_at(scope->first, total->lowest_address);
     target.scope = NULL;
-    Row *row = rows_add(&(Row){.at = rows_spot(scope->call, total->lowest_address),
-                               .target = target,
-                               .kind = ROW_CALL,
-                               .callee = inlines_function_name(context, scope),
-                               .callee_object = context->key.function->object->path,
-                               .count = MAX(total->entries, 0)});
+    Row *row = rowset_add(&(Row){.at = spot_at(scope->call, total->lowest_address),
+                                 .target = target,
+                                 .kind = ROW_CALL,
+                                 .callee = inlines_function_name(context, scope),
+                                 .callee_object = context->key.function->object->path,
+                                 .count = MAX(total->entries, 0)});
     cost_copy(row->cost, total->cost);
 }
 
@@ -138,8 +139,8 @@ void inlines_add_calls(const Context *context)
     if (!totals)
         totals = NEW_ARRAY(Total);
     VG_(dropTailXA)(totals, VG_(sizeXA)(totals));
-    for (Word i = 0; i < rows_count(); i++) {
-        const Row *row = rows_at(i);
+    for (Word i = 0; i < rowset_count(); i++) {
+        const Row *row = rowset_at(i);
         for (Scope *scope = row->at.scope; scope; scope = scope_parent(scope)) {
             Total *total = total_of(scope);
             total->lowest_address = MIN(total->lowest_address, row->at.address);

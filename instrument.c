@@ -46,22 +46,33 @@ static Bool is_near_sp(const Instrumenter *state, const IRExpr *value)
 }
 
 // Only a stack pointer that comes from elsewhere can mean a longjmp or a switch of stacks.
+static void note_new_sp(Instrumenter *state, IRExpr *sp)
+{
+    if (is_near_sp(state, sp) || typeOfIRExpr(state->in->tyenv, sp) != WORD_TYPE)
+        return;
+    Bool jumps = state->in->next->tag != Iex_Const && state->in->jumpkind != Ijk_Call;
+    ir_call(state->out, NULL, HELPER(fastpath_load_sp),
+            mkIRExprVec_2(ir_get(state->out, WORD_TYPE, SP_OFFSET), jumps ? ir_word(0) : sp));
+    state->has_loaded_sp = True;
+}
+
+static Bool is_put_of(const IRStmt *statement, Int offset)
+{
+    return statement->tag == Ist_Put && statement->Ist.Put.offset == offset;
+}
+
 static void copy_statements(Instrumenter *state, Int first, Int end)
 {
     for (Int i = first; i < end; i++) {
         IRStmt *statement = state->in->stmts[i];
-        if (statement->tag == Ist_NoOp || (i > state->last_fault && statement->tag == Ist_Put &&
-                                           statement->Ist.Put.offset == state->in->offsIP))
+        if (statement->tag == Ist_NoOp ||
+            (i > state->last_fault && is_put_of(statement, state->in->offsIP)))
             continue;
-        if (statement->tag == Ist_WrTmp) {
+        if (statement->tag == Ist_WrTmp)
             state->is_near_sp[statement->Ist.WrTmp.tmp] =
                 is_near_sp(state, statement->Ist.WrTmp.data);
-        } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == SP_OFFSET &&
-                   !state->has_loaded_sp && !is_near_sp(state, statement->Ist.Put.data)) {
-            state->has_loaded_sp = True;
-            ir_call(state->out, NULL, HELPER(fastpath_load_sp),
-                    mkIRExprVec_1(ir_get(state->out, WORD_TYPE, SP_OFFSET)));
-        }
+        if (is_put_of(statement, SP_OFFSET) && !state->has_loaded_sp)
+            note_new_sp(state, statement->Ist.Put.data);
         addStmtToIRSB(state->out, statement);
     }
 }

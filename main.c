@@ -3,6 +3,7 @@
 #include "control.h"
 #include "core.h"
 #include "instrument.h"
+#include "loose.h"
 #include "perfmap.h"
 #include "process.h"
 #include "profile.h"
@@ -11,6 +12,7 @@
 #include "shortcuts.h"
 #include "simulators.h"
 #include "systime.h"
+#include "tallies.h"
 #include "threads.h"
 #include "usage.h"
 
@@ -31,7 +33,7 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayo
 
 static void discard_translation(Addr address UNUSED, VexGuestExtents extents)
 {
-    functions_release(extents.base[0]);
+    loose_release(extents.base[0]);
 }
 
 static void start_code(ThreadId tid, ULong blocks)
@@ -100,6 +102,7 @@ static void post_clo_init(void)
     options_finish();
     if (options.inline_frames)
         core_read_inline_info();
+    tallies_init();
     simulators_init();
     profile_init();
     threads_init();

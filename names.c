@@ -3,15 +3,10 @@
 
 static VgHashTable *table;
 
-static HChar on_one_line(HChar c)
-{
-    return (HChar)(c == '\n' || c == '\r' ? ' ' : c);
-}
-
 static Word differs(const void *a, const void *b)
 {
     const HChar *left = ((const Name *)a)->text, *right = ((const Name *)b)->text;
-    for (; on_one_line(*left) == on_one_line(*right); left++, right++)
+    for (; name_character(*left) == name_character(*right); left++, right++)
         if (!*left)
             return 0;
     return 1;
@@ -27,7 +22,7 @@ Name *names_intern(const HChar *text)
     Name wanted = {.text = text, .serial = VG_(HT_count_nodes)(table)};
     SizeT length = 0;
     for (; text[length]; length++)
-        wanted.node.key = wanted.node.key * 31 + on_one_line(text[length]);
+        wanted.node.key = wanted.node.key * 31 + name_character(text[length]);
     Name *name = VG_(HT_gen_lookup)(table, &wanted, differs);
     if (name)
         return name;
@@ -35,7 +30,7 @@ Name *names_intern(const HChar *text)
     name = allocate_forever(sizeof *name + length + 1);
     HChar *copy = (HChar *)(name + 1);
     for (SizeT i = 0; i < length; i++)
-        copy[i] = on_one_line(text[i]);
+        copy[i] = name_character(text[i]);
     *name = wanted;
     name->text = copy;
     VG_(HT_add_node)(table, name);

@@ -13,6 +13,11 @@ typedef struct {
     UInt serial; // gives names an order that repeats from run to run
 } Name;
 
+static inline HChar name_character(HChar c)
+{
+    return (HChar)(c == '\n' || c == '\r' ? ' ' : c);
+}
+
 Name *names_intern(const HChar *text);
 Name *names_format(const HChar *format, ...) PRINTF_CHECK(1, 2);
 // "???"

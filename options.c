@@ -9,12 +9,13 @@
 
 #define INHERITANCE_OPTION "--arcgrind-inherited"
 
+enum { DEFAULT_STACK_NODES = 250000 };
+
 Options options = {
     .out_file = "callgrind.out.%p",
     .dump_line = True,
     .compress_strings = True,
     .compress_pos = True,
-    .stacks_max_nodes = 250000,
     .instr_atstart = True,
     .collect_atstart = True,
     .skip_plt = True,
@@ -293,6 +294,10 @@ void options_finish(void)
     }
     if (options.stacks_event && !options.stacks_file)
         options_refuse("--stacks-event", "It needs --stacks-out-file.");
+    if (options.stacks_max_nodes && !options.stacks_file)
+        options_refuse("--stacks-max-nodes", "It needs --stacks-out-file.");
+    if (!options.stacks_max_nodes)
+        options.stacks_max_nodes = DEFAULT_STACK_NODES;
     // Every cost line of the format starts with a position.
     options.dump_line |= !options.dump_instr;
     if (!options.inherited.first_pid) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The command line. Apart from `inherited`, nothing here changes once the program runs.
+// The command line. Nothing here changes once the program runs.
 #ifndef ARCGRIND_OPTIONS_H
 #define ARCGRIND_OPTIONS_H
 

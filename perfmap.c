@@ -4,11 +4,11 @@
 #include "options.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "pub_tool_rangemap.h"
+#include "pub_tool_wordfm.h"
 
 enum { LONGEST_LINE = 1 << 16 };
 
-static RangeMap *entries;
+static WordFM *boundaries; // from each address where the entry changes, to the entry or NULL
 static HChar path[sizeof "/tmp/perf-.map" + 11];
 static ULong started_at; // an older file was left by another process with our id
 static ULong inode;
@@ -21,6 +21,35 @@ void perfmap_follow_process(void)
     started_at = now.tv_sec - 1; // file times come from a coarser clock
     VG_(sprintf)(path, "/tmp/perf-%d.map", VG_(getpid)());
     bytes_read = 0;
+}
+
+// The stretch around the address in which the entry stays the same.
+static const PerfEntry *look_up(Addr address, Range *stretch)
+{
+    UWord entry = 0;
+    *stretch = (Range){0, ~(Addr)0};
+    if (!boundaries)
+        return NULL;
+    VG_(initIterAtFM)(boundaries, address + 1);
+    VG_(nextIterFM)(boundaries, &stretch->end, NULL);
+    VG_(doneIterFM)(boundaries);
+    if (!VG_(lookupFM)(boundaries, &stretch->start, &entry, address))
+        VG_(findBoundsFM)
+        (boundaries, &stretch->start, &entry, NULL, NULL, 0, 0, ~(UWord)0, 0, address);
+    return (const PerfEntry *)entry;
+}
+
+// The core's RangeMap would walk every entry for each new one.
+static void bind(Range range, const PerfEntry *entry)
+{
+    Range stretch;
+    const PerfEntry *after = look_up(range.end, &stretch);
+    if (!boundaries)
+        boundaries = VG_(newFM)(VG_(malloc), "arcgrind.perfmap", VG_(free), NULL);
+    for (look_up(range.start, &stretch); stretch.end < range.end; look_up(range.start, &stretch))
+        VG_(delFromFM)(boundaries, NULL, NULL, stretch.end);
+    VG_(addToFM)(boundaries, range.start, (UWord)entry);
+    VG_(addToFM)(boundaries, range.end, (UWord)after);
 }
 
 // "START SIZE name", with the numbers in hexadecimal.
@@ -37,9 +66,7 @@ static void parse_line(HChar *line, HChar *end)
 
     PerfEntry *entry = allocate_forever(sizeof *entry);
     *entry = (PerfEntry){start, names_intern(name + VG_(strspn)(name, " \t"))};
-    if (!entries)
-        entries = VG_(newRangeMap)(VG_(malloc), "arcgrind.perfmap", VG_(free), 0);
-    VG_(bindRangeMap)(entries, start, start + size - 1, (UWord)entry);
+    bind((Range){start, start + size}, entry);
 }
 
 // Returns the bytes used, which leave out a last line that is still being written.
@@ -83,17 +110,14 @@ void perfmap_refresh(void)
 
 const PerfEntry *perfmap_find(Addr address)
 {
-    UWord first, last, entry = 0;
-    if (entries)
-        VG_(lookupRangeMap)(&first, &last, &entry, entries, address);
-    return (const PerfEntry *)entry;
+    Range stretch;
+    return look_up(address, &stretch);
 }
 
 void perfmap_narrow(Addr address, Range *range)
 {
-    UWord first, last, entry;
-    if (!entries)
-        return;
-    VG_(lookupRangeMap)(&first, &last, &entry, entries, address);
-    *range = (Range){MAX(range->start, first), MIN(range->end - 1, last) + 1};
+    Range stretch;
+    look_up(address, &stretch);
+    if (range_holds(stretch, address))
+        *range = range_intersection(*range, stretch);
 }

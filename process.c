@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "process.h"
 
+#include "loose.h"
 #include "perfmap.h"
 #include "profile.h"
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcfile.h"
 #include "pub_tool_vkiscnums.h"
 #include "threads.h"
+#include "writer.h"
 
 void process_forked_child(ThreadId tid)
 {
@@ -16,16 +17,10 @@ void process_forked_child(ThreadId tid)
 }
 
 // A search of PATH tries many files that do not exist, and none of them needs a part.
-static Bool is_missing(Addr path)
-{
-    struct vg_stat status;
-    SysRes result = VG_(stat)((const HChar *)path, &status);
-    return sr_isError(result);
-}
-
 void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
 {
-    if (number != __NR_execveat && (number != __NR_execve || is_missing(arguments[0])))
+    if (number != __NR_execveat &&
+        (number != __NR_execve || !writer_exists((const HChar *)arguments[0])))
         return;
     profile_before_exec();
     Inheritance inheritance = options.inherited;
@@ -34,19 +29,24 @@ void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
     options_bequeath(inheritance);
 }
 
+// Neither an armed arc nor an open call may lead into the old code's context.
+static void forget_old_code(void)
+{
+    arcs_disarm_all();
+    callstack_refresh();
+}
+
 void process_unmapped(Range range)
 {
     stacks_drop_suspended(range);
-    if (functions_unmap(range)) {
-        arcs_disarm_all();
-        callstack_refresh();
-    }
+    if (functions_unmap(range))
+        forget_old_code();
 }
 
 void process_mapped(Range range)
 {
-    const NSegment *segment = VG_(am_find_nsegment)(range.start);
     process_unmapped(range);
-    if (segment && segment->kind == SkFileC)
-        functions_map_file(range);
+    const NSegment *segment = VG_(am_find_nsegment)(range.start);
+    if (segment && segment->kind == SkFileC && loose_give_way(range))
+        forget_old_code();
 }

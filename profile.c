@@ -22,8 +22,7 @@ void profile_init(void)
     profile_name = filename_prepare("--callgrind-out-file", options.out_file);
     if (options.stacks_file) {
         stacks_name = filename_prepare("--stacks-out-file", options.stacks_file);
-        if (VG_STREQ(stacks_name.pattern, profile_name.pattern) &&
-            !writer_is_stream(stacks_name.pattern))
+        if (filenames_collide(stacks_name, profile_name))
             options_refuse("--stacks-out-file", "It must differ from --callgrind-out-file.");
         folded_init();
     }
@@ -42,6 +41,7 @@ static void write_ledger(Ledger *ledger, Bool is_last)
     HChar *path = options.combine_dumps ? filename_for(profile_name, 0, 0)
                                         : filename_for(profile_name, is_last ? 0 : part.number,
                                                        ledger->thread_number);
+    part.starts_file |= !writer_exists(path);
     Writer *writer = writer_open(path, !part.starts_file);
     dump_part(writer, ledger, &part, total);
     if (writer_close(writer)) {
@@ -67,7 +67,7 @@ static void start_afresh(const Ledger *only)
 static void write_part(Ledger *only, const HChar *trigger, Bool is_last)
 {
     callstack_settle_all();
-    threads_update_names();
+    threads_update_names(only);
     perfmap_refresh();
     part.trigger = trigger;
     for (Ledger *ledger = only ? only : ledgers_first(); ledger;

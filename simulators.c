@@ -2,64 +2,16 @@
 #include "simulators.h"
 
 #include "arch.h"
-#include "callstack.h"
 #include "pub_tool_machine.h"
 #include "sim/branch.h"
 #include "sim/lineuse.h"
-
-// An access's events are its reference if it is guarded, its misses, and then these.
-static const Event use_events[] = {EV_ACCOST1, EV_SPLOSS1, EV_ACCOST2, EV_SPLOSS2};
+#include "tallies.h"
 
 CacheSimulator simulator;
 static HierarchyOptions geometry;
 static UInt shortest_line;
 static LineUse line_use;
 static BranchPredictor predictor;
-static EventSet probe_events[PROBE_KINDS];
-
-static void enable_if(Bool is_on, const Event *list, UInt count)
-{
-    for (UInt i = 0; is_on && i < count; i++)
-        events_enable(list[i]);
-}
-
-static void enable_events(void)
-{
-    static const Event caches[] = {EV_DR,   EV_DW,   EV_I1MR, EV_D1MR,
-                                   EV_D1MW, EV_ILMR, EV_DLMR, EV_DLMW};
-    static const Event write_backs[] = {EV_ILDMR, EV_DLDMR, EV_DLDMW};
-    static const Event branches[] = {EV_BC, EV_BCM, EV_BI, EV_BIM};
-    static const Event syscalls[] = {EV_SYSCOUNT, EV_SYSTIME, EV_SYSCPUTIME};
-    events_reset();
-    enable_if(options.cache_sim, caches, COUNT_OF(caches));
-    enable_if(options.simulate_wb, write_backs, COUNT_OF(write_backs));
-    enable_if(options.cacheuse, use_events, COUNT_OF(use_events));
-    enable_if(options.branch_sim, branches, COUNT_OF(branches));
-    enable_if(options.collect_bus, &(Event){EV_GE}, 1);
-    enable_if(options.systime != SYSTIME_OFF, syscalls, options.systime == SYSTIME_NSEC ? 3 : 2);
-}
-
-static void define_access(ProbeKind kind, Event l1_miss, Event ll_miss, Event dirty_miss)
-{
-    event_set_add_group(&probe_events[kind], (Event[]){l1_miss, ll_miss, dirty_miss}, 3);
-    for (UInt i = 0; i < COUNT_OF(use_events); i++)
-        event_set_add(&probe_events[kind], use_events[i]);
-}
-
-static void define_probe_events(void)
-{
-    define_access(PROBE_FETCH, EV_I1MR, EV_ILMR, EV_ILDMR);
-    define_access(PROBE_READ, EV_D1MR, EV_DLMR, EV_DLDMR);
-    define_access(PROBE_WRITE, EV_D1MW, EV_DLMW, EV_DLDMW);
-    event_set_add(&probe_events[PROBE_GUARDED_READ], EV_DR);
-    event_set_add_set(&probe_events[PROBE_GUARDED_READ], &probe_events[PROBE_READ]);
-    event_set_add(&probe_events[PROBE_GUARDED_WRITE], EV_DW);
-    event_set_add_set(&probe_events[PROBE_GUARDED_WRITE], &probe_events[PROBE_WRITE]);
-    event_set_add(&probe_events[PROBE_BRANCH], EV_BCM);
-    event_set_add(&probe_events[PROBE_INDIRECT_BRANCH], EV_BIM);
-    for (Event event = EV_SYSCOUNT; event <= EV_SYSCPUTIME; event++)
-        event_set_add(&probe_events[PROBE_SYSCALL], event);
-}
 
 static CacheGeometry host_cache(const HChar *option, VexCacheKind kind)
 {
@@ -99,7 +51,7 @@ static void charge_use(Loader loader, UInt level, UInt access_cost, UInt unused_
         return;
     context_touch(context);
     ULong *use = context_tally(context, probe->block) + probe->tally_offset + probe->events->size -
-                 COUNT_OF(use_events);
+                 USE_EVENTS;
     use[2 * (SizeT)level] += access_cost;
     use[2 * (SizeT)level + 1] += unused_bytes;
 }
@@ -116,8 +68,6 @@ void simulators_empty_caches(void)
 
 void simulators_init(void)
 {
-    enable_events();
-    define_probe_events();
     if (!options.cache_sim)
         return;
     const CacheGeometry first = {32768, 8, 64}, last = {8388608, 16, 64};
@@ -139,11 +89,6 @@ HierarchyOptions simulators_geometry(void)
     return geometry;
 }
 
-const EventSet *simulators_events_of(ProbeKind kind)
-{
-    return &probe_events[kind];
-}
-
 UInt simulators_access_size(UInt size)
 {
     return MIN(size, shortest_line);
@@ -152,20 +97,6 @@ UInt simulators_access_size(UInt size)
 UWord simulators_code_line(Addr address)
 {
     return address >> geometry_line_bits(geometry.i1);
-}
-
-ALWAYS_INLINE void charge(const Probe *probe, UInt member, ULong amount)
-{
-    Context *context = running.top->context;
-    if (!context->key.ledger)
-        return;
-    context_tally(context, probe->block)[probe->tally_offset + member] += amount;
-    running.clock[probe->events->index[member]] += amount;
-}
-
-void simulators_charge(const Probe *probe, UInt member, ULong amount)
-{
-    charge(probe, member, amount);
 }
 
 void simulators_access(const Probe *probe, Addr address)
@@ -178,7 +109,7 @@ void simulators_access(const Probe *probe, Addr address)
     // Generated code advances the clock for a guarded reference, which overrides what this adds.
     Bool is_guarded = probe->kind == PROBE_GUARDED_READ || probe->kind == PROBE_GUARDED_WRITE;
     for (UInt member = 0; member < is_guarded + misses; member++)
-        charge(probe, member, 1);
+        tally_add(probe, member, 1);
 }
 
 void simulators_fetch(const Probe *probe)
@@ -189,11 +120,11 @@ void simulators_fetch(const Probe *probe)
 void simulators_branch(const Probe *probe, UWord taken)
 {
     UWord branch = probe_code_address(probe) >> INSTRUCTION_ALIGNMENT_BITS;
-    charge(probe, 0, branch_conditional(&predictor, branch, taken));
+    tally_add(probe, 0, branch_conditional(&predictor, branch, taken));
 }
 
 void simulators_indirect_branch(const Probe *probe, Addr target)
 {
     UWord branch = probe_code_address(probe) >> INSTRUCTION_ALIGNMENT_BITS;
-    charge(probe, 0, branch_indirect(&predictor, branch, target));
+    tally_add(probe, 0, branch_indirect(&predictor, branch, target));
 }

@@ -14,20 +14,15 @@ typedef struct {
 
 extern CacheSimulator simulator;
 
-// Enables the events that the options ask for.
 void simulators_init(void);
 void simulators_empty_caches(void);
 // Charges the use of the lines that are still cached.
 void simulators_finish(void);
 HierarchyOptions simulators_geometry(void);
 
-const EventSet *simulators_events_of(ProbeKind kind);
 // An access is cut to the shortest line, so that it touches two lines at most.
 UInt simulators_access_size(UInt size);
 UWord simulators_code_line(Addr address);
-
-// Adds to the `member`th event of the probe, in the running context.
-void simulators_charge(const Probe *probe, UInt member, ULong amount);
 
 // Helpers of generated code.
 void simulators_fetch(const Probe *probe);

@@ -189,7 +189,7 @@ void stacks_add_departure(Addr departure)
     VG_(addToXA)(stack->departures, &departure);
 }
 
-static Addr take_departure(GuestStack *stack)
+static Addr pop_departure(GuestStack *stack)
 {
     Addr departure = ELEMENT(Addr, stack->departures, departure_count(stack) - 1);
     VG_(dropTailXA)(stack->departures, 1);
@@ -208,7 +208,7 @@ static Addr split_at(const Frame *foreign, Addr departure)
     callstack_replay(calls);
     leave_piece(departure);
     callstack_resume(&stack->calls, &carrier->owner);
-    return take_departure(stack);
+    return pop_departure(stack);
 }
 
 static Addr split_above(Word depth, Addr departure)
@@ -252,7 +252,7 @@ static void unwind_from(Addr departure, Word depth, Bool is_return)
     for (Word left = callstack_depth(&stack->calls) - depth; left > 0; left--) {
         // The caller is about to load its own stack pointer again.
         if (running.top->flags & FRAME_FOREIGN)
-            callstack_set_departure(take_departure(stack));
+            callstack_set_departure(pop_departure(stack));
         callstack_pop();
     }
 }
@@ -343,7 +343,7 @@ static Destination destination_at(Addr address, Addr sp, Bool is_stale)
 static Match match_any_suspended(const Carrier *carrier, Destination to)
 {
     GuestStack *neighbours[NEIGHBOURS_TRIED];
-    Match match = match_suspended(carrier->home, to, True);
+    Match match = match_suspended(carrier->home, to, !to.is_stale);
     UInt count = match.stack ? 0 : find_neighbours(to.sp + SLACK, neighbours, NEIGHBOURS_TRIED);
     for (UInt i = 0; i < count && !match.stack; i++)
         match = match_suspended(neighbours[i], to, False);

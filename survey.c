@@ -2,8 +2,10 @@
 #include "survey.h"
 
 #include "ir.h"
+#include "loose.h"
 #include "simulators.h"
 #include "stubs.h"
+#include "tallies.h"
 
 static const IRStmt *statement_at(const Survey *survey, Int index)
 {
@@ -41,7 +43,8 @@ static void enter_region(Survey *survey, Addr address, Bool is_first)
     survey->function = is_first ? functions_claim(address, survey->function)
                                 : functions_reached_at(address, survey->function);
     survey->region = functions_region_at(address);
-    functions_rely_on(survey->region);
+    if (survey->region.object == objects_anonymous())
+        loose_rely_on_mapping(address);
     survey->checks_function = True;
 }
 
@@ -105,7 +108,7 @@ static void add_probe(Survey *survey, ProbeKind kind, UInt size, ProbeInput inpu
     Block *draft = survey->draft;
     survey->inputs[draft->probe_count] = input;
     draft->probes[draft->probe_count++] =
-        (Probe){.events = simulators_events_of(kind),
+        (Probe){.events = tallies_events_of(kind),
                 .code_offset = (Int)(survey->address - draft->code.start),
                 .instruction = draft->instruction_count - 1,
                 .kind = kind,

@@ -3,11 +3,8 @@
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_threadstate.h"
-#include "simulators.h"
+#include "tallies.h"
 #include "threads.h"
-
-// The members of a system call probe's event set.
-enum { CALLS, WALL_TIME, CPU_TIME };
 
 typedef struct {
     const Probe *probe;
@@ -44,7 +41,7 @@ void systime_before_call(ThreadId tid)
         open_calls = VG_(calloc)("arcgrind.systime", VG_N_THREADS, sizeof *open_calls);
     const Probe *probe = threads_last_syscall();
     if (is_running(tid, probe))
-        simulators_charge(probe, CALLS, 1);
+        tally_add(probe, SYSCALL_COUNT, 1);
     open_calls[tid] =
         (OpenSyscall){probe, read_clock(VKI_CLOCK_MONOTONIC), cpu_time(), VG_(getpid)()};
 }
@@ -57,7 +54,7 @@ void systime_after_call(ThreadId tid)
     open_calls[tid].probe = NULL;
     if (!is_running(tid, call.probe) || call.pid != VG_(getpid)())
         return;
-    simulators_charge(call.probe, WALL_TIME, wall - call.wall);
+    tally_add(call.probe, SYSCALL_WALL_TIME, wall - call.wall);
     if (events_enabled(EV_SYSCPUTIME))
-        simulators_charge(call.probe, CPU_TIME, cpu - call.cpu);
+        tally_add(call.probe, SYSCALL_CPU_TIME, cpu - call.cpu);
 }

@@ -14,9 +14,9 @@ typedef struct {
     Carrier carrier;
     GuestStack *stack; // while another thread is selected
     // For when it has no stack: how to get one.
-    Ticket interrupted; // a handler is about to start
-    Ticket returning;   // a handler has ended
-    Bool is_inside;
+    Ticket interrupted;                // a handler is about to start
+    Ticket returning;                  // a handler has ended
+    Bool is_inside, handler_is_inside; // a function of --collect-inside, by inheritance
     Int kernel_id;
 } Thread;
 
@@ -50,10 +50,10 @@ static void update_name(const Thread *thread)
         name && name != unchanged_name ? name : names_intern(VG_(basename)(VG_(args_the_exename)));
 }
 
-void threads_update_names(void)
+void threads_update_names(const Ledger *only)
 {
     for (ThreadId tid = 1; options.separate_threads && tid < VG_N_THREADS; tid++)
-        if (threads[tid])
+        if (threads[tid] && (!only || threads_ledger(tid) == only))
             update_name(threads[tid]);
 }
 
@@ -160,6 +160,11 @@ void threads_keep_only(ThreadId survivor)
         if (threads[tid] && tid != survivor)
             forget_thread(tid);
     threads_begin(survivor);
+    // The child stays inside after it has returned from the function that forked it.
+    threads_select(survivor);
+    threads[survivor]->is_inside = threads_is_inside(survivor);
+    if (running.stack)
+        running.stack->inside += threads[survivor]->is_inside;
     if (options.separate_threads)
         threads_ledger(survivor)->thread_number = last_number = 1;
 }
@@ -178,7 +183,6 @@ void threads_set_instrumented(Bool is_on)
         if (!threads[tid])
             continue;
         threads_select(tid);
-        threads[tid]->is_inside = threads_is_inside(tid);
         threads[tid]->interrupted = threads[tid]->returning = (Ticket){0};
         if (running.stack)
             stacks_leave(VG_(get_SP)(tid));
@@ -202,7 +206,8 @@ void threads_prepare(ThreadId tid)
     Addr address = VG_(get_IP)(tid), sp = VG_(get_SP)(tid);
     select_thread(thread);
     if (!running.stack && !resume_after_signal(thread, address, sp)) {
-        transfer_begin(tid, &thread->carrier, thread->is_inside, thread->interrupted);
+        Bool is_inside = thread->interrupted.serial ? thread->handler_is_inside : thread->is_inside;
+        transfer_begin(tid, &thread->carrier, is_inside, thread->interrupted);
         thread->interrupted = (Ticket){0};
     }
     transfer_continue(address, sp);
@@ -272,7 +277,7 @@ void threads_deliver_signal(ThreadId tid)
     if (!is_instrumented)
         return;
     threads_prepare(tid);
-    threads[tid]->is_inside = threads_is_inside(tid);
+    threads[tid]->handler_is_inside = threads_is_inside(tid);
     threads[tid]->interrupted = stacks_interrupt(VG_(get_SP)(tid));
 }
 

@@ -14,7 +14,7 @@ void threads_end_all(void);
 // In a forked child, only this thread goes on, as thread 1.
 void threads_keep_only(ThreadId survivor);
 
-// While they are not instrumented, threads have no stacks.
+// While threads are not instrumented, their stacks are suspended and stale.
 Bool threads_are_instrumented(void);
 void threads_set_instrumented(Bool is_on);
 
@@ -40,7 +40,7 @@ Ledger *threads_ledger(ThreadId tid);
 const CallStack *threads_stack(ThreadId tid); // or NULL
 // The system call that the last block to run ended in, with --collect-systime; or NULL.
 const Probe *threads_last_syscall(void);
-// Gives the ledgers of live threads the names that those have now.
-void threads_update_names(void);
+// Gives the ledgers of live threads the names that those have now. `only` may be NULL.
+void threads_update_names(const Ledger *only);
 
 #endif

@@ -95,9 +95,10 @@ static Arc *tail_call(const Block *site, Function *function, Addr target, Addr s
     }
     Bool is_resolver =
         from_stub && !function->is_stub && sp == tail_position() - RESOLVER_ARGUMENTS_SIZE;
-    Call call = gives_way
-                    ? vacate_top(function)
-                    : (Call){NULL, function, top->sp, top->return_to, FRAME_TAIL, False, False};
+    Call call = {
+        .function = function, .sp = top->sp, .return_to = top->return_to, .flags = FRAME_TAIL};
+    if (gives_way)
+        call = vacate_top(function);
     call.site = site;
     call.flags |= is_resolver ? FRAME_RESOLVER : 0;
     callstack_push(&call, caller);
@@ -226,16 +227,26 @@ static void retarget_top(Function *function)
     Arc *arc = running.top->arc;
     arc->target = DISARMED;
     arc->calls -= arc->calls > 0;
-    Call call = vacate_top(function);
-    call.site = arc->key.site;
-    callstack_push(&call, arc->key.caller);
+    XArray *calls = callstack_lift(callstack_depth(running.stack) - 1);
+    Call *call = VG_(indexXA)(calls, 0);
+    call->function = function;
+    call->flags &= ~FRAME_COUNTED;
+    call->is_internal = call->is_rebuilt = False;
+    callstack_replay(calls);
+}
+
+// A dump restarts the clock of every open call, and leaves one of these flags on the top frame.
+static Bool has_just_been_entered(const Frame *frame, Addr sp)
+{
+    return frame->entered[IR_INDEX] == running.clock[IR_INDEX] &&
+           !(frame->flags & (FRAME_CAREFUL | FRAME_PARKED)) &&
+           (sp == tail_position() || (frame->flags & FRAME_TAIL));
 }
 
 void transfer_arrive(const Block *block, Addr sp)
 {
     Addr address = block->code.start;
-    if (running.top->entered[IR_INDEX] == running.clock[IR_INDEX] &&
-        (sp == tail_position() || (running.top->flags & FRAME_TAIL))) {
+    if (has_just_been_entered(running.top, sp)) {
         retarget_top(block->function);
         return;
     }

@@ -34,13 +34,16 @@ static Bool is_caller(const Trace *trace, UInt level)
            arch_ends_with_call((const UChar *)return_to);
 }
 
-// The call that is running at this level of the trace.
+// The call that is running at this level of the trace. Nothing says that it returns into its
+// caller's function, so it takes the slow path.
 static Call call_at(const Trace *trace, UInt level)
 {
-    Call call = {.function = functions_called_at(trace->addresses[level]), .is_rebuilt = True};
+    Call call = {.function = functions_called_at(trace->addresses[level]),
+                 .flags = FRAME_CAREFUL,
+                 .is_rebuilt = True};
     if (level + 1 == trace->depth) {
         call.sp = trace->sps[level] + CALL_PUSH_SIZE;
-        call.flags = FRAME_ROOT;
+        call.flags |= FRAME_ROOT;
         return call;
     }
     Addr site = trace->addresses[level + 1];

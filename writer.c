@@ -2,6 +2,7 @@
 #include "writer.h"
 
 #include "core.h"
+#include "options.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
@@ -20,6 +21,12 @@ static Bool is_link(const HChar *path)
 {
     HChar target;
     return VG_(readlink)(path, &target, 1) >= 0;
+}
+
+Bool writer_exists(const HChar *path)
+{
+    struct vg_stat status;
+    return !sr_isError(VG_(stat)(path, &status));
 }
 
 Bool writer_is_stream(const HChar *path)
@@ -59,6 +66,17 @@ static void open_temporary(Writer *writer)
     }
 }
 
+// A reader takes the close after one part for the end, and the next part would then wait for ever.
+// So each pipe stays open, across exec too, in the core's own range of descriptors.
+static void hold_pipe(Int file, ULong inode)
+{
+    static ULong held[2]; // the profile's and the stacks'
+    if (held[0] == inode || held[1] || options.inherited.next_part > 1)
+        return;
+    held[held[0] != 0] = inode;
+    core_keep_open(file);
+}
+
 Writer *writer_open(const HChar *path, Bool appends)
 {
     static Writer writer;
@@ -76,6 +94,8 @@ Writer *writer_open(const HChar *path, Bool appends)
             return &writer;
     }
     open_file(&writer, path, appends ? VKI_O_APPEND : VKI_O_TRUNC);
+    if (exists && VKI_S_ISFIFO(status.mode) && !writer.error)
+        hold_pipe(writer.file, status.ino);
     return &writer;
 }
 

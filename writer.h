@@ -10,6 +10,7 @@ typedef struct Writer Writer;
 
 // 0 if the path could be written, and otherwise the error. It leaves an existing file as it is.
 UWord writer_check(const HChar *path);
+Bool writer_exists(const HChar *path);
 // Whether the path is a device or a pipe, which has no place for files beside it.
 Bool writer_is_stream(const HChar *path);
 
