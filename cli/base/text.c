@@ -9,13 +9,6 @@ const char *text_after(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
-bool text_ends_with(const char *text, size_t length, const char *suffix)
-{
-    size_t suffix_length = strlen(suffix);
-    return length >= suffix_length &&
-           memcmp(text + length - suffix_length, suffix, suffix_length) == 0;
-}
-
 size_t text_width(const char *text)
 {
     size_t width = 0;
