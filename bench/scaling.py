@@ -39,7 +39,7 @@ CHECKS = [
     Check("Time by teams of four threads", "threads", "{} 1", 500, LINEAR_TIME, "1 1"),
     Check("The same, with a file for each thread", "threads", "{} 1", 250, LINEAR_TIME, "1 1",
           options=["--separate-threads=yes"]),
-    Check("Time by dumps", "functions", "1 {}", 2000, LINEAR_TIME, "1 1", optimisation="-O0"),
+    Check("Time by dumps", "functions", "1 {}", 5000, LINEAR_TIME, "1 1", optimisation="-O0"),
     Check("Time of 10,000 dumps by functions that ran before", "functions", "{} 10000", 3000,
           FLAT_TIME, "{} 1", optimisation="-O0"),
 ]
