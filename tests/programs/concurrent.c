@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Four threads are all inside the same calls at once, and take turns in the middle of them. The
 // argument says what happens while they are.
-#include <callgrind.h>
-
-#include "posix.h"
+#include "requests.h"
 
 enum { THREADS = 4 };
 
@@ -33,14 +31,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < THREADS; i++)
         pthread_create(&threads[i], NULL, body, NULL);
     pthread_barrier_wait(&barrier);
-    if (MODE("dump"))
-        CALLGRIND_DUMP_STATS;
-    if (MODE("zero"))
-        CALLGRIND_ZERO_STATS;
-    if (MODE("start"))
-        CALLGRIND_START_INSTRUMENTATION;
-    if (MODE("toggle"))
-        CALLGRIND_TOGGLE_COLLECT;
+    make_named_request(argc, argv);
     if (MODE("fork"))
         run_child(late);
     if (MODE("exec"))

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // While one fiber runs inside running and another is suspended inside waiting, something happens
 // that concerns every stack. The argument says what.
-#include <callgrind.h>
 #include <setjmp.h>
 
 #include "fibers.h"
-#include "posix.h"
+#include "requests.h"
 
 LEAF(early, 1000)
 LEAF(late, 10000)
@@ -22,14 +21,7 @@ HANDLER(handler)
 
 FN void happen(void)
 {
-    if (MODE("dump"))
-        CALLGRIND_DUMP_STATS;
-    if (MODE("zero"))
-        CALLGRIND_ZERO_STATS;
-    if (MODE("start"))
-        CALLGRIND_START_INSTRUMENTATION;
-    if (MODE("toggle"))
-        CALLGRIND_TOGGLE_COLLECT;
+    make_named_request(argc, argv);
     if (MODE("signal"))
         raise(SIGUSR1);
     if (MODE("fork") && fork() != 0) {

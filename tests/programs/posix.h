@@ -16,7 +16,8 @@
 enum { PAGE = 4096, AREA = 1 << 18 };
 
 #define HANDLER(name) FN void name(UNUSED int number, UNUSED siginfo_t *info, UNUSED void *context)
-#define THREAD(name) FN void *(name)(UNUSED void *argument)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration
+#define THREAD(name) FN void *name(UNUSED void *argument)
 #define SAVED(name) (((ucontext_t *)context)->uc_mcontext.gregs[REG_##name])
 
 // Whether the program's first argument is this word.

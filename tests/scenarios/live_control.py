@@ -126,7 +126,8 @@ class LiveControl(scenario.Scenario):
         self.start()
         self.assertRegex(self.control("-s"), r"Number of running threads: 1, thread IDs: 1")
         self.assertRegex(self.control("-b"), r"(?s)\] +inner \(1 x\).*\] +outer \(1 x\).*\] +main")
-        self.assertRegex(self.control("-e", "-b"), r"\] +1,\d\d\d +inner \(1 x\)")
+        # Together, -e and -b stop the script of Valgrind 3.27.1, with Callgrind too.
+        self.assertRegex(self.control("-e"), r"Totals: +Ir *\n +Th 1 +[\d,]{5}")
         self.control("-d")
         self.work(5)
         self.control("-z")
