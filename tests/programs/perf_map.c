@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Generates functions and lists them in a perf map, as a JIT does. It leaves its id in a file,
-// so that the map can be removed.
+// Generates functions and lists them in a perf map, as a JIT does. It leaves a link to the map,
+// so that it can be removed.
 #include "posix.h"
 
 static FILE *map;
@@ -29,6 +29,8 @@ int main(void)
     REQUIRE((map = fopen(path, "w")) && symlink(path, "map") == 0);
     unsigned char *code = map_memory(PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
 
+    // A real map is long, and most of it is never run.
+    REPEAT(20000) fprintf(map, "%lx 20 unused %ld\n", 0x70000000 + 64 * left, left);
     emit(code, 10);
     describe(code, 10, "JS:*first app.js:1:2");
     run(code);

@@ -14,7 +14,7 @@ BAD_VALUES = """--separate-recs=-1 --separate-recs=two --separate-recs3= --separ
     --dump-every-bb=-5 --dump-every-bb=1e6 --collect-systime=hours --cache-geometry=big
     --toggle-collect= --callgrind-out-file= --callgrind-out-file=%z --callgrind-out-file=%q{
     --callgrind-out-file=%q{NOT_SET} --stacks-out-file=%z --stacks-max-nodes=0
-    --stacks-event=Ir""".split()
+    --stacks-event=Ir --stacks-max-nodes=10""".split()
 UNDOCUMENTED = "--dump-bb=yes --ct-verbose=1 --fn-group1=f --pop-on-jump=yes".split()
 GEOMETRIES = """--D1=32768 --D1=32768,8 --D1=32768,8,64,1 --D1=0,8,64 --I1=32768,0,64
     --I1=32768,8,48 --I1=32768,8,4 --LL=32768,7,64 --LL=24576,8,64 --LL=64,8,64""".split()
@@ -44,6 +44,10 @@ class CommandLine(scenario.Scenario):
         for event in ("Dr", "Nonsense"):
             message = self.refusal("--stacks-out-file=stacks", f"--stacks-event={event}")
             self.assertIn("--stacks-event", message)
+
+    def test_the_stacks_cannot_share_the_file_of_the_profile(self):
+        message = self.refusal("--callgrind-out-file=same", "--stacks-out-file=./same")
+        self.assertIn("--stacks-out-file", message)
 
     def test_cacheuse_says_that_it_overrides_write_backs(self):
         run = self.profile("-q", "--cacheuse=yes", "--simulate-wb=yes", "true")

@@ -59,6 +59,14 @@ class Destinations(scenario.Scenario):
         self.assertTrue(stat.S_ISFIFO(self.out.stat().st_mode))
         self.assert_profile("copy")
 
+    def test_one_reader_of_a_pipe_gets_every_part_and_image(self):
+        self.build("exec_chain.c", "-static")
+        os.mkfifo(self.out)
+        command = shlex.join(to("out", "--trace-children=yes", "./prog", "ddedd"))
+        self.succeed(f"cat out >copy & {command} && wait", shell=True)
+        self.assertEqual([part.field("part") for part in self.parts("copy")], list("123456"))
+        self.assertEqual(self.graph("copy").self_cost["work"]["Ir"], 6000)
+
     def test_standard_error_as_a_pipe(self):
         self.out.write_text(self.succeed(to("/dev/stderr")).stderr)
         self.assert_profile("out")
