@@ -46,7 +46,7 @@ static inline Bool arch_ends_with_call(const UChar *end)
 // What a call has left at the stack pointer, or 0 if calls leave nothing there.
 static inline Addr arch_pushed_return_address(Addr sp)
 {
-    return CALL_PUSH_SIZE && VG_(am_is_valid_for_client)(sp, sizeof(Addr), VKI_PROT_READ)
+    return CALL_PUSH_SIZE > 0 && VG_(am_is_valid_for_client)(sp, sizeof(Addr), VKI_PROT_READ)
                ? *(const Addr *)sp
                : 0;
 }

@@ -31,7 +31,8 @@ static Word differs(const void *left, const void *right)
         return 1;
     for (UInt i = 0; i < a->probe_count; i++) {
         const Probe *p = &a->probes[i], *q = &b->probes[i];
-        if (p->kind != q->kind || p->size != q->size || p->code_offset != q->code_offset)
+        if (p->kind != q->kind || p->size != q->size || p->offset != q->offset ||
+            p->base != q->base || p->instruction != q->instruction)
             return 1;
     }
     return VG_(memcmp)(a->instructions, b->instructions,

@@ -17,6 +17,7 @@ typedef struct {
     UChar counts[MAX_STATIC_EVENTS + 1];
 } Instruction;
 
+// A block's accesses come before its other probes, and the simpler kinds of them are listed first.
 typedef enum {
     PROBE_FETCH,
     PROBE_READ,
@@ -29,12 +30,15 @@ typedef enum {
     PROBE_KINDS
 } ProbeKind;
 
+enum { NO_BASE = 0 };
+
 // A place that causes events which only running it can tell. They go to the block's tally.
 typedef struct {
     const Block *block;
     const EventSet *events;
-    Int code_offset; // of its instruction, from the start of the block
-    UShort tally_offset, ordinal;
+    // The address of the data or the instruction, less the block's `base`th computed address.
+    Addr offset;
+    UShort base, tally_offset, ordinal;
     UChar instruction, kind, size;
 } Probe;
 

@@ -13,6 +13,7 @@ typedef struct {
     ULong clock[MAX_STATIC_EVENTS];
     Counter *counters;       // of the top frame's context
     const Block *unfinished; // entered and not yet counted; kept only when faults are exact
+    void *simulator;         // its address
     const Probe *syscall;    // the last one reached, with --collect-systime
 } Registers;
 

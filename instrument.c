@@ -237,7 +237,7 @@ static void instrument_run(Instrumenter *state, const Run *run)
     count_block(out, run);
     if (faults_are_exact())
         ir_put(out, REGISTER(unfinished), ir_pointer(NULL));
-    probes_instrument(out, run->block, run->inputs);
+    probes_instrument(out, run, REGISTER(simulator));
     if (run->block->flags & BLOCK_HAS_SIDE_EXIT)
         leave_by_side_exit(state, run);
     leave(state, run);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "simulators.h"
 
-#include "arch.h"
 #include "pub_tool_machine.h"
 #include "sim/branch.h"
 #include "sim/lineuse.h"
@@ -99,32 +98,46 @@ UWord simulators_code_line(Addr address)
     return address >> geometry_line_bits(geometry.i1);
 }
 
-void simulators_access(const Probe *probe, Addr address)
+static NEVER_INLINE void simulate(const Probe *probe, Addr address, ULong now)
 {
     AccessKind kind = probe_access_kind(probe);
-    UInt misses = options.cacheuse ? line_use_access(&line_use, kind, address, probe->size,
-                                                     (Loader){running.top->context, probe})
-                                   : hierarchy_access(&simulator.caches, kind, address, probe->size,
-                                                      simulator.now + probe_time(probe));
-    // Generated code advances the clock for a guarded reference, which overrides what this adds.
     Bool is_guarded = probe->kind == PROBE_GUARDED_READ || probe->kind == PROBE_GUARDED_WRITE;
+    if (is_guarded && !simulator.happens[probe->ordinal])
+        return;
+    UInt misses = options.cacheuse
+                      ? line_use_access(&line_use, kind, address, probe->size,
+                                        (Loader){running.top->context, probe})
+                      : hierarchy_access(&simulator.caches, kind, address, probe->size, now);
+    // Generated code advances the clock for a guarded reference, which overrides what this adds.
     for (UInt member = 0; member < is_guarded + misses; member++)
         tally_add(probe, member, 1);
 }
 
-void simulators_fetch(const Probe *probe)
+// Most of the block's accesses still hit.
+void simulators_access(const Block *block)
 {
-    simulators_access(probe, probe_code_address(probe));
+    const Probe *probe = block->probes, *end = probe + block->probe_count;
+    UInt simple_kinds = options.cacheuse      ? 0
+                        : options.simulate_wb ? PROBE_WRITE
+                                              : PROBE_GUARDED_READ;
+    for (ULong now = simulator.now; probe < end && probe_is_access(probe); probe++) {
+        Addr address = simulator.bases[probe->base] + probe->offset;
+        FirstLevel *cache =
+            probe->kind == PROBE_FETCH ? &simulator.caches.i1 : &simulator.caches.d1;
+        now += TIME_PER_ACCESS;
+        if (probe->kind >= simple_kinds || !first_level_hits(cache, address, probe->size, now))
+            simulate(probe, address, now);
+    }
 }
 
-void simulators_branch(const Probe *probe, UWord taken)
+void simulators_branch(const Probe *probe, UWord branch, UWord taken)
 {
-    UWord branch = probe_code_address(probe) >> INSTRUCTION_ALIGNMENT_BITS;
-    tally_add(probe, 0, branch_conditional(&predictor, branch, taken));
+    if (UNLIKELY(branch_conditional(&predictor, branch, taken)))
+        tally_add(probe, 0, 1);
 }
 
-void simulators_indirect_branch(const Probe *probe, Addr target)
+void simulators_indirect_branch(const Probe *probe, UWord branch, Addr target)
 {
-    UWord branch = probe_code_address(probe) >> INSTRUCTION_ALIGNMENT_BITS;
-    tally_add(probe, 0, branch_indirect(&predictor, branch, target));
+    if (UNLIKELY(branch_indirect(&predictor, branch, target)))
+        tally_add(probe, 0, 1);
 }

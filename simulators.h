@@ -6,9 +6,14 @@
 #include "blocks.h"
 #include "sim/hierarchy.h"
 
+// More than the longest superblock of the instructions with the most accesses has.
+enum { MAX_PROBES = 8192 };
+
 // What generated code reaches of the cache simulator.
 typedef struct {
     ULong now; // before the running block's probes, each of which has its own time after it
+    Addr bases[MAX_PROBES];   // of the running block
+    Bool happens[MAX_PROBES]; // the guards of its probes
     Hierarchy caches;
 } CacheSimulator;
 
@@ -25,10 +30,19 @@ UInt simulators_access_size(UInt size);
 UWord simulators_code_line(Addr address);
 
 // Helpers of generated code.
-void simulators_fetch(const Probe *probe);
-void simulators_access(const Probe *probe, Addr address);
-void simulators_branch(const Probe *probe, UWord taken);
-void simulators_indirect_branch(const Probe *probe, Addr target);
+void simulators_access(const Block *block);
+void simulators_branch(const Probe *probe, UWord branch, UWord taken);
+void simulators_indirect_branch(const Probe *probe, UWord branch, Addr target);
+
+static inline Bool probe_is_access(const Probe *probe)
+{
+    return probe->kind <= PROBE_GUARDED_WRITE;
+}
+
+static inline Bool probe_is_data(const Probe *probe)
+{
+    return probe_is_access(probe) && probe->kind != PROBE_FETCH;
+}
 
 static inline AccessKind probe_access_kind(const Probe *probe)
 {
@@ -36,11 +50,6 @@ static inline AccessKind probe_access_kind(const Probe *probe)
         return ACCESS_FETCH;
     return probe->kind == PROBE_READ || probe->kind == PROBE_GUARDED_READ ? ACCESS_READ
                                                                           : ACCESS_WRITE;
-}
-
-static inline Addr probe_code_address(const Probe *probe)
-{
-    return probe->block->code.start + probe->code_offset;
 }
 
 static inline UInt probe_time(const Probe *probe)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "survey.h"
 
+#include "effects.h"
 #include "ir.h"
 #include "loose.h"
 #include "simulators.h"
@@ -58,6 +59,16 @@ static Int statements_that_run(const IRSB *in)
     return end;
 }
 
+static const IRExpr **definitions_in(const IRSB *in)
+{
+    SizeT size = (in->tyenv->types_used + 1) * sizeof(IRExpr *);
+    const IRExpr **definitions = VG_(memset)(LibVEX_Alloc(size), 0, size);
+    for (Int i = 0; i < in->stmts_used; i++)
+        if (in->stmts[i]->tag == Ist_WrTmp)
+            definitions[in->stmts[i]->Ist.WrTmp.tmp] = in->stmts[i]->Ist.WrTmp.data;
+    return definitions;
+}
+
 Int survey_start(Survey *survey, IRSB *in, Function *origin, Bool is_redirected)
 {
     Int stub_start = stubs_append(in);
@@ -70,7 +81,9 @@ Int survey_start(Survey *survey, IRSB *in, Function *origin, Bool is_redirected)
                        .function = origin,
                        .checks_function = is_redirected,
                        .draft = LibVEX_Alloc(sizeof(Block) + most * sizeof(Instruction)),
-                       .inputs = LibVEX_Alloc(2 * most * sizeof(ProbeInput))};
+                       .inputs = LibVEX_Alloc(2 * most * sizeof(ProbeInput)),
+                       .bases = LibVEX_Alloc(most * sizeof(IRExpr *)),
+                       .definitions = options.cache_sim ? definitions_in(in) : NULL};
     survey->draft->probes = LibVEX_Alloc(2 * most * sizeof(Probe));
     while (survey->statement < survey->end &&
            !is_instruction(statement_at(survey, survey->statement)))
@@ -103,16 +116,41 @@ static void add_count(Survey *survey, Event event, Int amount)
         draft->instructions[draft->instruction_count - 1].counts[events.index[event]] += amount;
 }
 
+// Splits an address into a constant and the rest, which neighbouring accesses often share.
+static void split_address(Survey *survey, IRExpr *address, Probe *probe)
+{
+    probe->offset = 0;
+    for (const IRExpr *sum; address->tag == Iex_RdTmp; address = sum->Iex.Binop.arg1) {
+        sum = survey->definitions[address->Iex.RdTmp.tmp];
+        if (!sum || sum->tag != Iex_Binop || sum->Iex.Binop.arg2->tag != Iex_Const ||
+            (sum->Iex.Binop.op != WORD_OP(Add) && sum->Iex.Binop.op != WORD_OP(Sub)))
+            break;
+        Addr term = address_in(sum->Iex.Binop.arg2->Iex.Const.con);
+        probe->offset += sum->Iex.Binop.op == WORD_OP(Add) ? term : -term;
+    }
+    if (address->tag == Iex_Const) {
+        probe->offset += address_in(address->Iex.Const.con);
+        return;
+    }
+    survey->bases[survey->base_count] = address;
+    for (probe->base = NO_BASE + 1; !eqIRAtom(survey->bases[probe->base], address);)
+        probe->base++;
+    survey->base_count += probe->base == survey->base_count;
+}
+
 static void add_probe(Survey *survey, ProbeKind kind, UInt size, ProbeInput input)
 {
     Block *draft = survey->draft;
+    tl_assert(draft->probe_count < MAX_PROBES);
     survey->inputs[draft->probe_count] = input;
-    draft->probes[draft->probe_count++] =
-        (Probe){.events = tallies_events_of(kind),
-                .code_offset = (Int)(survey->address - draft->code.start),
-                .instruction = draft->instruction_count - 1,
-                .kind = kind,
-                .size = simulators_access_size(size)};
+    Probe *probe = &draft->probes[draft->probe_count++];
+    *probe = (Probe){.events = tallies_events_of(kind),
+                     .offset = survey->address,
+                     .instruction = draft->instruction_count - 1,
+                     .kind = kind,
+                     .size = simulators_access_size(size)};
+    if (input.address)
+        split_address(survey, input.address, probe);
 }
 
 // An instruction that stays in the line of the one before it is sure to hit.
@@ -128,9 +166,7 @@ static void note_instruction(Survey *survey, const IRStmt *mark)
     UWord line = simulators_code_line(survey->address + survey->length - 1);
     if (line != survey->fetched_line || options.cacheuse) {
         Bool is_new = simulators_code_line(survey->address) != survey->fetched_line;
-        add_probe(survey, PROBE_FETCH, survey->length,
-                  (ProbeInput){.value = ir_word(is_new ? survey->address
-                                                       : survey->address + survey->length - 1)});
+        add_probe(survey, PROBE_FETCH, survey->length, (ProbeInput){.starts_new_line = is_new});
     }
     survey->fetched_line = line;
 }
@@ -138,7 +174,7 @@ static void note_instruction(Survey *survey, const IRStmt *mark)
 static void note_read(Survey *survey, IRExpr *address, UInt size)
 {
     add_count(survey, EV_DR, 1);
-    add_probe(survey, PROBE_READ, size, (ProbeInput){.value = address});
+    add_probe(survey, PROBE_READ, size, (ProbeInput){.address = address});
 }
 
 // An instruction that reads a place and then writes it makes one reference, a write.
@@ -149,76 +185,12 @@ static void note_write(Survey *survey, IRExpr *address, UInt size)
     if (draft->probe_count && last->kind == PROBE_READ &&
         last->instruction == draft->instruction_count - 1 &&
         last->size == simulators_access_size(size) &&
-        eqIRAtom(survey->inputs[draft->probe_count - 1].value, address)) {
+        eqIRAtom(survey->inputs[draft->probe_count - 1].address, address)) {
         draft->probe_count--;
         add_count(survey, EV_DR, -1);
     }
     add_count(survey, EV_DW, 1);
-    add_probe(survey, PROBE_WRITE, size, (ProbeInput){.value = address});
-}
-
-typedef struct {
-    IRExpr *address, *guard;
-    UInt size;
-    Bool reads, writes, is_atomic;
-} MemoryEffect;
-
-static UInt size_of(const IRSB *in, const IRExpr *value)
-{
-    return sizeofIRType(typeOfIRExpr(in->tyenv, value));
-}
-
-static MemoryEffect guarded_load_effect(const IRLoadG *load)
-{
-    IRType result, loaded;
-    typeOfIRLoadGOp(load->cvt, &result, &loaded);
-    return (MemoryEffect){load->addr, load->guard, sizeofIRType(loaded), .reads = True};
-}
-
-static MemoryEffect exclusive_effect(const IRSB *in, const IRStmt *statement)
-{
-    IRExpr *address = statement->Ist.LLSC.addr, *stored = statement->Ist.LLSC.storedata;
-    if (stored)
-        return (MemoryEffect){address, NULL, size_of(in, stored), .writes = True,
-                              .is_atomic = True};
-    IRType type = typeOfIRTemp(in->tyenv, statement->Ist.LLSC.result);
-    return (MemoryEffect){address, NULL, sizeofIRType(type), .reads = True};
-}
-
-static MemoryEffect memory_effect(const IRSB *in, const IRStmt *statement)
-{
-    switch (statement->tag) {
-    case Ist_WrTmp: {
-        const IRExpr *load = statement->Ist.WrTmp.data;
-        if (load->tag != Iex_Load)
-            return (MemoryEffect){0};
-        return (MemoryEffect){load->Iex.Load.addr, NULL, size_of(in, load), .reads = True};
-    }
-    case Ist_Store:
-        return (MemoryEffect){statement->Ist.Store.addr, NULL,
-                              size_of(in, statement->Ist.Store.data), .writes = True};
-    case Ist_LoadG:
-        return guarded_load_effect(statement->Ist.LoadG.details);
-    case Ist_StoreG: {
-        const IRStoreG *store = statement->Ist.StoreG.details;
-        return (MemoryEffect){store->addr, store->guard, size_of(in, store->data), .writes = True};
-    }
-    case Ist_CAS: {
-        const IRCAS *swap = statement->Ist.CAS.details;
-        UInt size = size_of(in, swap->dataLo) * (swap->dataHi ? 2 : 1);
-        return (MemoryEffect){swap->addr, NULL, size, True, True, True};
-    }
-    case Ist_LLSC:
-        return exclusive_effect(in, statement);
-    case Ist_Dirty: {
-        const IRDirty *call = statement->Ist.Dirty.details;
-        return (MemoryEffect){call->mAddr, NULL, call->mSize,
-                              .reads = call->mFx == Ifx_Read || call->mFx == Ifx_Modify,
-                              .writes = call->mFx == Ifx_Write || call->mFx == Ifx_Modify};
-    }
-    default:
-        return (MemoryEffect){0};
-    }
+    add_probe(survey, PROBE_WRITE, size, (ProbeInput){.address = address});
 }
 
 // The part of the effect that causes events.
@@ -239,7 +211,7 @@ static void note_memory(Survey *survey, MemoryEffect effect)
         add_count(survey, EV_GE, 1);
     if (effect.guard && (effect.reads || effect.writes)) {
         add_probe(survey, effect.reads ? PROBE_GUARDED_READ : PROBE_GUARDED_WRITE, effect.size,
-                  (ProbeInput){effect.address, effect.guard, False});
+                  (ProbeInput){.address = effect.address, .guard = effect.guard});
         return;
     }
     if (effect.reads)
@@ -311,7 +283,8 @@ static void note_side_exit(Survey *survey, Run *run)
         // The front end may turn a superblock's last branch around, so that it exits if not taken.
         Bool is_inverted = target == draft->code.end && !any_from(survey, run->end, is_side_exit);
         add_count(survey, EV_BC, 1);
-        add_probe(survey, PROBE_BRANCH, 0, (ProbeInput){exit->Ist.Exit.guard, NULL, is_inverted});
+        add_probe(survey, PROBE_BRANCH, 0,
+                  (ProbeInput){.condition = exit->Ist.Exit.guard, .is_inverted = is_inverted});
     }
 }
 
@@ -343,7 +316,7 @@ static void note_last_exit(Survey *survey, Run *run)
     IRExpr *next = run->next_address = survey->in->next;
     if (options.branch_sim && next->tag != Iex_Const && (kind == Ijk_Boring || kind == Ijk_Call)) {
         add_count(survey, EV_BI, 1);
-        add_probe(survey, PROBE_INDIRECT_BRANCH, 0, (ProbeInput){.value = next});
+        add_probe(survey, PROBE_INDIRECT_BRANCH, 0, (ProbeInput){.target = next});
     }
     if (options.systime && is_syscall(kind))
         add_probe(survey, PROBE_SYSCALL, 0, (ProbeInput){0});
@@ -392,6 +365,7 @@ Bool survey_next(Survey *survey, Run *run)
                  .region = survey->region.range,
                  .checks_function = survey->checks_function};
     survey->checks_function = False;
+    survey->base_count = NO_BASE + 1;
     if (!is_instruction(first))
         add_instruction(survey);
     note_statements(survey);
@@ -410,6 +384,8 @@ Bool survey_next(Survey *survey, Run *run)
         draft->next_target = 0; // the run before has counted that jump
     if (run->side != LEAVES_NOT || (run->next != LEAVES_NOT && run->next != LEAVES_BY_RETURN))
         draft->flags |= BLOCK_TRANSFERS;
+    run->bases = survey->bases;
+    run->base_count = survey->base_count;
     run->block = blocks_intern(draft);
     return True;
 }

@@ -9,9 +9,11 @@
 
 // What a probe needs from the running code.
 typedef struct {
-    IRExpr *value;    // an address, the guard of a branch or its target
-    IRExpr *guard;    // of a guarded access
-    Bool is_inverted; // the branch is taken when its guard is false
+    IRExpr *address;            // of an access
+    IRExpr *guard;              // of a guarded access
+    IRExpr *condition, *target; // of a branch, and of an indirect one
+    Bool is_inverted;           // the branch is taken when its condition is false
+    Bool starts_new_line; // the instruction before does not end in the line where this one starts
 } ProbeInput;
 
 typedef enum {
@@ -28,6 +30,8 @@ typedef struct {
     const Block *block;
     Int first, counted, end;
     const ProbeInput *inputs;
+    IRExpr **bases; // from which the probes' addresses are offsets, from NO_BASE + 1 on
+    UInt base_count;
     Range region; // a jump within it needs no helper
     Bool checks_function;
     Leaving side, next;
@@ -45,6 +49,9 @@ typedef struct {
     Bool checks_function;
     Block *draft;
     ProbeInput *inputs;
+    IRExpr **bases;
+    UInt base_count;
+    const IRExpr **definitions; // of each temporary, with the cache simulator
 } Survey;
 
 // `origin` is the running function, if there is one. Returns the first statement of the first

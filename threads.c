@@ -8,6 +8,7 @@
 #include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
+#include "simulators.h"
 #include "transfer.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ static Thread *selected;
 static UInt last_number;
 static Bool is_instrumented;
 static ThreadId in_code = VG_INVALID_THREADID;
-static Registers registers;
+static Registers registers = {.simulator = &simulator};
 static Name *unchanged_name; // what the kernel calls a thread that the program has not named
 
 static Name *kernel_name(Int kernel_id)

@@ -15,7 +15,6 @@ typedef struct {
 } BranchPredictor;
 
 // Two-bit saturating counters, chosen by address and history. Returns 1 for a misprediction.
-// It has no branch of its own, which the host would mispredict as often.
 static inline UWord branch_conditional(BranchPredictor *predictor, UWord branch, UWord taken)
 {
     static const UChar next_count[4][2] = {{0, 1}, {0, 2}, {1, 3}, {2, 3}};

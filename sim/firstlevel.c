@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sim/firstlevel.h"
 
-#define NO_LINE (~(UWord)0)
+#define NO_LINE (~(UWord)0) // as an address too, the last line, which no program maps
 
 typedef struct Way {
     UWord line;
@@ -32,8 +32,9 @@ static Way *set_of(const FirstLevel *cache, UWord line)
 
 static void vacate(FirstLevel *cache, const LineSlot *slot)
 {
-    Way *way = set_of(cache, slot->line);
-    while (way->line != slot->line)
+    UWord line = slot->start >> cache->line_bits;
+    Way *way = set_of(cache, line);
+    while (way->line != line)
         way++;
     way->own_time = slot->used_at;
     way->used_at = &way->own_time;
@@ -56,17 +57,17 @@ static Way *choose_way(const FirstLevel *cache, UWord line)
 Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
 {
     LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS];
-    if (slot->line == line) {
+    if (slot->start == line << cache->line_bits) {
         slot->used_at = now;
         return False;
     }
     Way *way = choose_way(cache, line);
     Bool is_miss = way->line != line;
     if (way->used_at != &way->own_time)
-        cache->slots[way->line % FIRST_LEVEL_SLOTS].line = NO_LINE;
-    if (UNLIKELY(slot->line != NO_LINE))
+        cache->slots[way->line % FIRST_LEVEL_SLOTS].start = NO_LINE;
+    if (UNLIKELY(slot->start != NO_LINE))
         vacate(cache, slot);
-    *slot = (LineSlot){line, now};
+    *slot = (LineSlot){line << cache->line_bits, now};
     way->line = line;
     way->used_at = &slot->used_at;
     return is_miss;

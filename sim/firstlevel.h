@@ -12,7 +12,7 @@
 enum { FIRST_LEVEL_SLOTS = 1 << 14, FIRST_LEVEL_SLOT_BITS = 4 };
 
 typedef struct {
-    UWord line; // address / line size
+    Addr start; // of the line
     ULong used_at __attribute__((aligned(8)));
 } LineSlot;
 
@@ -27,5 +27,15 @@ typedef struct {
 void first_level_init(FirstLevel *cache, CacheGeometry geometry);
 // Returns whether it was a miss. `now` must be above 0 and above every earlier time.
 Bool first_level_touch(FirstLevel *cache, UWord line, ULong now);
+
+// What generated code does. The slot is the last byte's, so a straddling access never matches.
+static inline Bool first_level_hits(FirstLevel *cache, Addr address, UInt size, ULong now)
+{
+    LineSlot *slot = &cache->slots[((address + size - 1) >> cache->line_bits) % FIRST_LEVEL_SLOTS];
+    if ((slot->start ^ address) >> cache->line_bits)
+        return False;
+    slot->used_at = now;
+    return True;
+}
 
 #endif

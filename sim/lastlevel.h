@@ -18,4 +18,14 @@ void last_level_init(LastLevel *cache, CacheGeometry geometry);
 // An access of up to two lines has the worse of their results.
 LastLevelResult last_level_access(LastLevel *cache, Addr address, UInt size, Bool dirties);
 
+// The sets are too many for the host's own caches, so it pays to ask for one early.
+static inline void last_level_prepare(const LastLevel *cache, Addr address)
+{
+    const UWord *set =
+        &cache->entries[((address >> cache->line_bits) & cache->set_mask) * cache->way_count];
+    __builtin_prefetch(set);
+    __builtin_prefetch(set + cache->way_count / 2);
+    __builtin_prefetch(set + cache->way_count - 1);
+}
+
 #endif
