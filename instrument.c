@@ -115,11 +115,14 @@ static void check_function(IRSB *out, const Block *block)
                         mkIRExprVec_2(guest_state(out), ir_pointer(block)));
 }
 
-static void increment(IRSB *out, UInt slot)
+// Returns the new count.
+static IRExpr *increment(IRSB *out, UInt slot)
 {
     IRExpr *counters = ir_get(out, WORD_TYPE, REGISTER(counters));
     UWord offset = slot * sizeof(Counter);
-    ir_store(out, counters, offset, ir_add64(out, ir_load(out, Ity_I64, counters, offset), 1));
+    IRExpr *count = ir_add64(out, ir_load(out, Ity_I64, counters, offset), 1);
+    ir_store(out, counters, offset, count);
+    return count;
 }
 
 static void advance_clock(IRSB *out, UInt index, IRExpr *amount)
@@ -128,11 +131,9 @@ static void advance_clock(IRSB *out, UInt index, IRExpr *amount)
     ir_put(out, offset, ir_binary(out, Iop_Add64, ir_get(out, Ity_I64, offset), amount));
 }
 
-// The store comes first, since the back end may delay a load of the guest's past anything else.
-static void count_block(IRSB *out, const Run *run)
+static void advance_clocks(IRSB *out, const Run *run)
 {
     const Block *block = run->block;
-    increment(out, block->slot);
     ULong cost[MAX_STATIC_EVENTS] = {0};
     block_add_cost(block, 1, cost);
     for (UInt i = 0; i < events.static_count; i++)
@@ -234,7 +235,9 @@ static void instrument_run(Instrumenter *state, const Run *run)
         ir_put(out, REGISTER(unfinished), ir_pointer(run->block));
     copy_statements(state, first, run->counted);
 
-    count_block(out, run);
+    // The store comes first, since the back end may delay a load of the guest's past anything else.
+    IRExpr *runs = increment(out, run->block->slot);
+    advance_clocks(out, run);
     if (faults_are_exact())
         ir_put(out, REGISTER(unfinished), ir_pointer(NULL));
     probes_instrument(out, run, REGISTER(simulator));
@@ -242,7 +245,7 @@ static void instrument_run(Instrumenter *state, const Run *run)
         leave_by_side_exit(state, run);
     leave(state, run);
     if (can_take_shortcuts(state, run))
-        shortcuts_instrument(out, run->block->code.end - 1, run->next_address);
+        shortcuts_instrument(out, run->block->code.end - 1, run->next_address, runs);
 }
 
 static Int last_memory_access(const IRSB *in)

@@ -7,14 +7,14 @@
 #include "records.h"
 
 enum {
-    SAMPLE_INTERVAL = 61, // a prime, so as not to keep step with a loop
-    SAMPLES = 256,        // by then, translating again has paid for itself
+    SAMPLE_BITS = 6, // one run in 64
+    SAMPLES = 256,   // by then, translating again has paid for itself
     TARGETS_TRACKED = 8,
     MOST_SHORTCUTS = 4,
     LEAST_SAMPLES = SAMPLES / 12,
     // Every discard empties the core's look-up cache, so they come in batches, ever more rarely.
     FIRST_PAUSE = 200000,
-    PAUSE_GROWTH = 64
+    PAUSE_GROWTH = 16
 };
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct Site {
     RecordHeader header;
     Addr address;
-    UInt until_sample, samples;
+    UInt samples;
     struct Site *next_hot;
     Target targets[TARGETS_TRACKED]; // most frequent first
 } Site;
@@ -34,9 +34,11 @@ static RecordTable sites = RECORD_TABLE(Addr);
 static Site *hot;
 
 // A new target takes the place of the rarest.
-static NEVER_INLINE void sample(Site *site, Addr address)
+static void sample(Addr site_address, Addr address)
 {
-    site->until_sample = SAMPLE_INTERVAL;
+    Site *site = records_find(&sites, &site_address);
+    if (!site)
+        site = records_add(&sites, &site_address, sizeof *site);
     if (site->samples == SAMPLES)
         return;
     UInt rank = 0;
@@ -54,21 +56,21 @@ static NEVER_INLINE void sample(Site *site, Addr address)
     }
 }
 
-static void observe(Site *site, Addr address)
+// The sample's place among each 64 runs moves on, so as not to keep step with a loop.
+static IRExpr *is_sampled(IRSB *out, IRExpr *runs)
 {
-    if (UNLIKELY(--site->until_sample == 0))
-        sample(site, address);
+    IRExpr *word = sizeof(UWord) < sizeof(ULong) ? ir_unary(out, Iop_64to32, runs) : runs;
+    IRExpr *place = ir_binary(out, WORD_OP(Xor), ir_shift_right(out, word, SAMPLE_BITS), word);
+    place = ir_binary(out, WORD_OP(And), place, ir_word((1 << SAMPLE_BITS) - 1));
+    return ir_binary(out, WORD_OP(CmpEQ), place, ir_word(0));
 }
 
-void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target)
+void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target, IRExpr *runs)
 {
-    Site *site = records_find(&sites, &address);
-    if (!site) {
-        site = records_add(&sites, &address, sizeof *site);
-        site->until_sample = SAMPLE_INTERVAL;
-    }
-    if (site->samples < SAMPLES) {
-        ir_call(out, NULL, HELPER(observe), mkIRExprVec_2(ir_pointer(site), target));
+    const Site *site = records_find(&sites, &address);
+    if (!site || site->samples < SAMPLES) {
+        ir_call(out, is_sampled(out, runs), HELPER(sample),
+                mkIRExprVec_2(ir_word(address), target));
         return;
     }
     for (UInt i = 0; i < MOST_SHORTCUTS && site->targets[i].samples >= LEAST_SAMPLES; i++) {

@@ -10,8 +10,9 @@
 #include "global.h"
 #include "pub_tool_tooliface.h"
 
-// Appends the sampling, or the direct exits. `site` identifies the instruction by its last byte.
-void shortcuts_instrument(IRSB *out, Addr site, IRExpr *target);
+// Appends the sampling, or the direct exits. `address` is the instruction's last byte, and
+// `runs` is its block's counter.
+void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target, IRExpr *runs);
 // Discards the translations that have become hot. Generated code must not be running.
 void shortcuts_apply(ULong blocks_run);
 
