@@ -35,7 +35,7 @@ UInt hierarchy_access(Hierarchy *caches, AccessKind kind, Addr address, UInt siz
 {
     FirstLevel *cache = kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
     UWord first = address >> cache->line_bits, last = (address + size - 1) >> cache->line_bits;
-    last_level_prepare(&caches->ll, address);
+    __builtin_prefetch(last_level_set(&caches->ll, address >> caches->ll.line_bits));
     Bool is_miss = first != last && first_level_touch(cache, first, now - 1);
     is_miss |= first_level_touch(cache, last, now);
 

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A write-back LRU cache that keeps each set in order of use.
+// A write-back LRU cache that keeps each set in order of use. Its sets are too many for the host's
+// own caches, so a tag has 32 bits, and a set of 16 ways is one line of the host's.
 #ifndef ARCGRIND_SIM_LASTLEVEL_H
 #define ARCGRIND_SIM_LASTLEVEL_H
 
 #include "sim/geometry.h"
 
 typedef struct {
-    UWord *entries; // line * 2 + whether it is dirty, most recently used first
-    UInt way_count, line_bits;
+    void *memory;
+    Int *entries; // tag * 2 + whether it is dirty, most recently used first; 0 is an empty way
+    UInt way_count, line_bits, set_bits;
     UWord set_mask;
 } LastLevel;
 
@@ -18,14 +20,9 @@ void last_level_init(LastLevel *cache, CacheGeometry geometry);
 // An access of up to two lines has the worse of their results.
 LastLevelResult last_level_access(LastLevel *cache, Addr address, UInt size, Bool dirties);
 
-// The sets are too many for the host's own caches, so it pays to ask for one early.
-static inline void last_level_prepare(const LastLevel *cache, Addr address)
+static inline Int *last_level_set(const LastLevel *cache, UWord line)
 {
-    const UWord *set =
-        &cache->entries[((address >> cache->line_bits) & cache->set_mask) * cache->way_count];
-    __builtin_prefetch(set);
-    __builtin_prefetch(set + cache->way_count / 2);
-    __builtin_prefetch(set + cache->way_count - 1);
+    return &cache->entries[(line & cache->set_mask) * cache->way_count];
 }
 
 #endif
