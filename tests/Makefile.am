@@ -38,7 +38,7 @@ modules = $(wildcard $(1:%=$(top_srcdir)/%.c))
 unit/callstack_test: $(call modules,callstack arcs records events)
 unit/costs_test: $(call modules,costs)
 unit/events_test: $(call modules,events)
-unit/sim_test: $(call modules,sim/*)
+unit/sim_test: $(call modules,sim/* records)
 
 $(units): %: %.c unit/shim.c unit/check.h $(wildcard $(top_srcdir)/*.h $(top_srcdir)/sim/*.h)
 	$(AM_V_at)$(MKDIR_P) $(@D)

@@ -67,6 +67,9 @@ static Access next_access(void)
         address = 0x10000000 + random_below(16384);
     if (choice == 2)
         address ^= (Addr)random_below(4) << 21;
+    // Too far away for a tag of the last level to hold.
+    if (sizeof(Addr) == 8 && random_below(64) == 0)
+        address ^= (Addr)((ULong)random_below(4) << 50);
     address += step;
     return (Access){random_below(3), address, 1U << random_below(6)};
 }
