@@ -47,6 +47,9 @@ $(primary_OBJECTS) $(secondary_OBJECTS): override CFLAGS += $(TOOL_REQUIRED_CFLA
 build_lib = libexec/arcgrind
 tool_links = DESTDIR="$(DESTDIR)" $(srcdir)/build-aux/tool-links
 
+# The core loads the tool's own symbols on every run, which costs a megabyte. STRIP=: keeps them.
+copy_stripped = $(AM_V_GEN)cp -f $< $@.new && $(STRIP) $@.new && mv -f $@.new $@
+
 all-local: $(tools) libexec/mirror.stamp
 
 libexec/mirror.stamp: config.status
@@ -54,11 +57,11 @@ libexec/mirror.stamp: config.status
 	@touch $@
 
 $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux: primary$(EXEEXT) | libexec/mirror.stamp
-	$(AM_V_GEN)cp -f $< $@
+	$(copy_stripped)
 
 if HAVE_SECONDARY
 $(build_lib)/arcgrind-x86-linux: secondary$(EXEEXT) | libexec/mirror.stamp
-	$(AM_V_GEN)cp -f $< $@
+	$(copy_stripped)
 endif
 
 clean-local:

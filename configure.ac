@@ -17,6 +17,7 @@ AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_LN_S
 AC_PROG_RANLIB
+AC_CHECK_TOOL([STRIP], [strip], [:])
 AM_PROG_AR
 AC_ARG_VAR([PYTHON], [Python 3.10 or later, for the tests and the benchmark])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
