@@ -2,7 +2,7 @@
 #include "costs.h"
 
 // Chunks start small, since each of thousands of threads may have a pool.
-enum { SMALLEST_CHUNK = 128, LARGEST_CHUNK = 32768 };
+enum { SMALLEST_CHUNK = 128, LARGEST_CHUNK = 4096 };
 
 struct CostChunk {
     CostChunk *next;

@@ -17,8 +17,8 @@ void hierarchy_init(Hierarchy *caches, HierarchyOptions settings)
 static void follow_stream(Hierarchy *caches, Addr address)
 {
     __auto_type stream = &caches->streams[(address >> STREAM_PAGE_BITS) % PREFETCH_STREAMS];
-    UInt line = address >> caches->ll.line_bits;
-    Int step = (Int)(line - stream->line);
+    UWord line = address >> caches->ll.line_bits;
+    Word step = (Word)(line - stream->line);
     stream->line = line;
     if (step == 0)
         return;

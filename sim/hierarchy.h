@@ -21,8 +21,8 @@ typedef struct {
     LastLevel ll;
     Bool write_back, prefetch;
     struct {
-        UInt line;
-        Int direction;
+        UWord line;
+        Word direction;
     } streams[PREFETCH_STREAMS];
 } Hierarchy;
 
