@@ -163,6 +163,11 @@ static void jump_directly(IRSB *out, IRExpr *guard, const Block *site, IRExpr *t
     enter(out, guard, fastpath_helpers()->direct_jump, site, target);
 }
 
+static Bool counts_jumps(const Block *site)
+{
+    return options.collect_jumps || position_place(block_last(site)->position)->scope;
+}
+
 static void jump_indirectly(const Instrumenter *state, const Run *run)
 {
     IRSB *out = state->out;
@@ -174,7 +179,7 @@ static void jump_indirectly(const Instrumenter *state, const Run *run)
     }
     IRExpr *offset = ir_binary(out, WORD_OP(Sub), target, ir_word(run->region.start));
     UWord size = run->region.end - run->region.start;
-    if (options.collect_jumps || position_place(block_last(site)->position)->scope)
+    if (counts_jumps(site))
         ir_call(out, ir_binary(out, WORD_BELOW, offset, ir_word(size)), HELPER(fastpath_count_jump),
                 mkIRExprVec_2(ir_pointer(site), target));
     IRExpr *is_far =
@@ -223,6 +228,19 @@ static Bool can_take_shortcuts(const Instrumenter *state, const Run *run)
            state->in->jumpkind != Ijk_NoRedir && !run->block->function->is_loose;
 }
 
+// A shortcut to a target that needs no helper also skips the test for one.
+static void leave_with_shortcuts(const Instrumenter *state, const Run *run, IRExpr *runs)
+{
+    Addr site = run->block->code.end - 1;
+    Bool is_plain_jump =
+        run->next == LEAVES_IF_FAR && !state->has_loaded_sp && !counts_jumps(run->block);
+    Range needs_no_helper = is_plain_jump ? run->region : (Range){0, 0};
+    shortcuts_take(state->out, site, run->next_address, needs_no_helper, True);
+    leave(state, run);
+    shortcuts_sample(state->out, site, run->next_address, runs);
+    shortcuts_take(state->out, site, run->next_address, needs_no_helper, False);
+}
+
 static void instrument_run(Instrumenter *state, const Run *run)
 {
     IRSB *out = state->out;
@@ -243,9 +261,10 @@ static void instrument_run(Instrumenter *state, const Run *run)
     probes_instrument(out, run, REGISTER(simulator));
     if (run->block->flags & BLOCK_HAS_SIDE_EXIT)
         leave_by_side_exit(state, run);
-    leave(state, run);
     if (can_take_shortcuts(state, run))
-        shortcuts_instrument(out, run->block->code.end - 1, run->next_address, runs);
+        leave_with_shortcuts(state, run, runs);
+    else
+        leave(state, run);
 }
 
 static Int last_memory_access(const IRSB *in)

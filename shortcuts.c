@@ -10,8 +10,8 @@ enum {
     SAMPLE_BITS = 6, // one run in 64
     SAMPLES = 256,   // by then, translating again has paid for itself
     TARGETS_TRACKED = 8,
-    MOST_SHORTCUTS = 4,
-    LEAST_SAMPLES = SAMPLES / 12,
+    MOST_SHORTCUTS = 6,
+    LEAST_SAMPLES = SAMPLES / 24,
     // Every discard empties the core's look-up cache, so they come in batches, ever more rarely.
     FIRST_PAUSE = 200000,
     PAUSE_GROWTH = 16
@@ -65,18 +65,27 @@ static IRExpr *is_sampled(IRSB *out, IRExpr *runs)
     return ir_binary(out, WORD_OP(CmpEQ), place, ir_word(0));
 }
 
-void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target, IRExpr *runs)
+static const Site *finished_site(Addr address)
 {
     const Site *site = records_find(&sites, &address);
-    if (!site || site->samples < SAMPLES) {
+    return site && site->samples == SAMPLES ? site : NULL;
+}
+
+void shortcuts_sample(IRSB *out, Addr address, IRExpr *target, IRExpr *runs)
+{
+    if (!finished_site(address))
         ir_call(out, is_sampled(out, runs), HELPER(sample),
                 mkIRExprVec_2(ir_word(address), target));
-        return;
-    }
-    for (UInt i = 0; i < MOST_SHORTCUTS && site->targets[i].samples >= LEAST_SAMPLES; i++) {
+}
+
+void shortcuts_take(IRSB *out, Addr address, IRExpr *target, Range range, Bool inside)
+{
+    const Site *site = finished_site(address);
+    for (UInt i = 0; site && i < MOST_SHORTCUTS && site->targets[i].samples >= LEAST_SAMPLES; i++) {
         IRExpr *likely = ir_word(site->targets[i].address);
-        addStmtToIRSB(out, IRStmt_Exit(ir_binary(out, WORD_OP(CmpEQ), target, likely), Ijk_Boring,
-                                       likely->Iex.Const.con, out->offsIP));
+        if (range_holds(range, site->targets[i].address) == inside)
+            addStmtToIRSB(out, IRStmt_Exit(ir_binary(out, WORD_OP(CmpEQ), target, likely),
+                                           Ijk_Boring, likely->Iex.Const.con, out->offsIP));
     }
 }
 

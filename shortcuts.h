@@ -10,9 +10,10 @@
 #include "global.h"
 #include "pub_tool_tooliface.h"
 
-// Appends the sampling, or the direct exits. `address` is the instruction's last byte, and
-// `runs` is its block's counter.
-void shortcuts_instrument(IRSB *out, Addr address, IRExpr *target, IRExpr *runs);
+// An exit is known by the address of its instruction's last byte. `runs` is its block's counter.
+void shortcuts_sample(IRSB *out, Addr address, IRExpr *target, IRExpr *runs);
+// Appends the direct exits whose targets are inside the range, or those outside it.
+void shortcuts_take(IRSB *out, Addr address, IRExpr *target, Range range, Bool inside);
 // Discards the translations that have become hot. Generated code must not be running.
 void shortcuts_apply(ULong blocks_run);
 
