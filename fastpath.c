@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "fastpath.h"
 
+#include "stackmatch.h"
 #include "transfer.h"
 
 // A site with several targets, or several levels of recursion, finds its other arcs here.
@@ -217,7 +218,7 @@ void fastpath_arrive(VexGuestArchState *guest, const Block *block)
 // A load that stays in the activation only frees a variable-length array.
 void fastpath_load_sp(Addr old_sp, Addr new_sp)
 {
-    if (!running.stack->departure && !stacks_is_in_top_frame(new_sp, old_sp))
+    if (!running.stack->departure && !match_top_frame(new_sp, old_sp))
         callstack_set_departure(old_sp);
 }
 

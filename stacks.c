@@ -3,34 +3,15 @@
 
 #include "arch.h"
 #include "pub_tool_oset.h"
+#include "stackmatch.h"
 
-enum {
-    // How far outside its known extent an activation may go on: red zones, pushes and pops.
-    SLACK = 256,
-    // A stack pointer this close above a call is among the caller's variables, not atop a new
-    // stack.
-    SMALLEST_STACK = 2048,
-    // Stacks nest inside each other's frames, so the nearest one need not be the right one.
-    NEIGHBOURS_TRIED = 16
-};
+// Stacks nest inside each other's frames, so the nearest one need not be the right one.
+enum { NEIGHBOURS_TRIED = 16 };
 
 typedef struct {
     Ticket ticket;
     GuestStack *stack;
 } Suspension;
-
-// A stack, and how many of its frames stay if the program goes on there.
-typedef struct {
-    GuestStack *stack;
-    Word depth;
-    Bool is_return;
-} Match;
-
-typedef struct {
-    Addr address, sp;
-    Bool is_stale; // only a stale stack will do, or else only a current one
-    Bool is_entry; // the start of a function, where no activation resumes
-} Destination;
 
 static OSet *suspended; // highest address first, then newest first
 static UWord last_serial, last_stale_serial;
@@ -110,11 +91,6 @@ void stacks_finish(void)
         callstack_pop();
     callstack_suspend();
     stacks_drop(stack);
-}
-
-static Word departure_count(const GuestStack *stack)
-{
-    return stack->departures ? VG_(sizeXA)(stack->departures) : 0;
 }
 
 static Addr highest_of(const GuestStack *stack)
@@ -262,107 +238,46 @@ void stacks_unwind(Word depth, Bool is_return)
     unwind_from(0, depth, is_return);
 }
 
-static Addr ceiling_of(const Frame *frame)
-{
-    return frame->sp + (frame->flags & FRAME_ROOT ? SLACK : 0);
-}
-
-Bool stacks_is_in_top_frame(Addr sp, Addr departure)
-{
-    return departure - SLACK <= sp && sp <= ceiling_of(frame_head(running.top)) - CALL_PUSH_SIZE;
-}
-
-// `floor` is the lowest address of the innermost activation. The stack pointer alone, with code of
-// another function, is evidence only on a stack that is known not to be abandoned.
-static Match match_stack(GuestStack *stack, Addr floor, Destination to, Bool is_alive)
-{
-    const CallStack *calls = &stack->calls;
-    Word departures = departure_count(stack);
-    if (!departures && to.sp > ceiling_of(calls->frames) &&
-        (callstack_depth(calls) == 1 || to.sp > callstack_frame(calls, 1)->sp))
-        return (Match){0};
-
-    Match by_sp_alone = {0};
-    for (const Frame *frame = callstack_top(calls);
-         frame >= calls->frames && (departures || floor - SLACK <= to.sp);
-         frame = frame_below(frame)) {
-        if (to.sp == frame->sp && !(frame->flags & (FRAME_TAIL | FRAME_ROOT))) {
-            Match match = {stack, callstack_depth_of(calls, frame) - 1,
-                           to.address == frame->return_to};
-            if (match.is_return)
-                return match;
-            by_sp_alone = is_alive && !to.is_entry ? match : by_sp_alone;
-        }
-        if (floor - SLACK <= to.sp && to.sp < ceiling_of(frame) && !to.is_entry &&
-            function_may_hold(frame_function(frame), to.address))
-            return (Match){stack, callstack_depth_of(calls, frame), False};
-        if (is_alive && !by_sp_alone.stack && to.sp - floor < SMALLEST_STACK && to.sp < frame->sp)
-            by_sp_alone = (Match){stack, callstack_depth_of(calls, frame), False};
-        if (frame->flags & FRAME_FOREIGN)
-            floor = ELEMENT(Addr, stack->departures, --departures);
-        else if (!(frame->flags & FRAME_TAIL))
-            floor = frame->sp;
-    }
-    return by_sp_alone;
-}
-
 static Bool is_stale(const GuestStack *stack)
 {
     return stack->ticket.serial <= last_stale_serial;
 }
 
-static Match match_suspended(GuestStack *stack, Destination to, Bool is_alive)
+static Match match_suspended(GuestStack *stack, Destination to, Bool is_alive, Bool must_be_stale)
 {
-    if (!stack || !stack->ticket.serial || is_stale(stack) != to.is_stale)
+    if (!stack || !stack->ticket.serial || is_stale(stack) != must_be_stale)
         return (Match){0};
     // A signal can interrupt a switch, when the stack pointer is already in the other stack.
     Addr lowest = stack->calls.departure ? stack->calls.departure : stack->ticket.lowest;
     return match_stack(stack, lowest, to, is_alive);
 }
 
-// Nearly every switch returns from the call that suspended the stack. A few leave that call's
-// return address in place, and go on with a tail call.
-static Match match_return(GuestStack *stack, Addr address, Addr sp)
-{
-    const Frame *head = frame_head(stack->calls.top);
-    if (is_stale(stack) || (head->flags & FRAME_ROOT))
-        return (Match){0};
-    if (head->sp == sp && head->return_to == address)
-        return (Match){stack, callstack_depth_of(&stack->calls, head) - 1, True};
-    if (head->sp == sp + CALL_PUSH_SIZE && arch_pushed_return_address(sp) == head->return_to)
-        return (Match){stack, callstack_depth(&stack->calls), False};
-    return (Match){0};
-}
-
-static Destination destination_at(Addr address, Addr sp, Bool is_stale)
-{
-    const Function *function = functions_region_at(address).function;
-    return (Destination){address, sp, is_stale, function && function->range.start == address};
-}
-
-static Match match_any_suspended(const Carrier *carrier, Destination to)
+static Match match_any_suspended(const Carrier *carrier, Destination to, Bool must_be_stale)
 {
     GuestStack *neighbours[NEIGHBOURS_TRIED];
-    Match match = match_suspended(carrier->home, to, !to.is_stale);
-    UInt count = match.stack ? 0 : find_neighbours(to.sp + SLACK, neighbours, NEIGHBOURS_TRIED);
+    Match match = match_suspended(carrier->home, to, !must_be_stale, must_be_stale);
+    UInt count =
+        match.stack ? 0 : find_neighbours(to.sp + STACK_SLACK, neighbours, NEIGHBOURS_TRIED);
     for (UInt i = 0; i < count && !match.stack; i++)
-        match = match_suspended(neighbours[i], to, False);
+        match = match_suspended(neighbours[i], to, False, must_be_stale);
     return match;
 }
 
 static Match find_match(const Carrier *carrier, Addr address, Addr sp, Addr departure)
 {
     GuestStack *stack;
-    Match match = find_neighbours(sp, &stack, 1) ? match_return(stack, address, sp) : (Match){0};
+    Match match = {0};
+    if (find_neighbours(sp, &stack, 1) && !is_stale(stack))
+        match = match_return(stack, address, sp);
     if (match.stack)
         return match;
 
-    Destination to = destination_at(address, sp, False);
+    Destination to = destination_at(address, sp);
     stack = stacks_running();
-    match = match_stack(stack, departure ? departure : SLACK, to, True);
+    match = match_stack(stack, departure ? departure : STACK_SLACK, to, True);
     while (!match.stack && (stack = stack_with(stack->interrupted)))
-        match = match_suspended(stack, to, True);
-    return match.stack ? match : match_any_suspended(carrier, to);
+        match = match_suspended(stack, to, True, False);
+    return match.stack ? match : match_any_suspended(carrier, to, False);
 }
 
 void stacks_mark_stale(void)
@@ -372,7 +287,7 @@ void stacks_mark_stale(void)
 
 Word stacks_resume_stale(Carrier *carrier, Addr address, Addr sp)
 {
-    Match match = match_any_suspended(carrier, destination_at(address, sp, True));
+    Match match = match_any_suspended(carrier, destination_at(address, sp), True);
     if (match.stack) {
         resume(carrier, match.stack);
         callstack_set_departure(0);

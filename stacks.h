@@ -36,6 +36,11 @@ static inline GuestStack *stacks_running(void)
     return (GuestStack *)running.stack;
 }
 
+static inline Word departure_count(const GuestStack *stack)
+{
+    return stack->departures ? VG_(sizeXA)(stack->departures) : 0;
+}
+
 static inline Carrier *stacks_carrier(void)
 {
     return (Carrier *)running.owner;
@@ -69,7 +74,5 @@ void stacks_mark_stale(void);
 // Resumes the stale stack that has an activation at this place, and returns the depth of that;
 // or returns 0. None may be running.
 Word stacks_resume_stale(Carrier *carrier, Addr address, Addr sp);
-// Whether the stack pointer can belong to the running stack's innermost activation.
-Bool stacks_is_in_top_frame(Addr sp, Addr departure);
 
 #endif

@@ -4,6 +4,7 @@
 #include "arch.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
+#include "stackmatch.h"
 #include "unwind.h"
 
 // On its way to the resolver, the PLT pushes two words.
@@ -173,9 +174,8 @@ Arc *transfer_jump(const Block *site, Addr target, Addr sp, Bool is_direct)
         return_from(frame_head(top), target, sp);
         return NULL;
     }
-    Bool stays = departure
-                     ? sp == tail_position() || (is_direct && stacks_is_in_top_frame(sp, departure))
-                     : sp <= tail_position() || (frame_head(top)->flags & FRAME_ROOT);
+    Bool stays = departure ? sp == tail_position() || (is_direct && match_top_frame(sp, departure))
+                           : sp <= tail_position() || (frame_head(top)->flags & FRAME_ROOT);
     if (stays)
         return land(site, target, sp);
     relocate(target, sp, departure);
@@ -202,7 +202,7 @@ Arc *transfer_call(const Block *site, Addr target, Addr sp)
                  .sp = sp + CALL_PUSH_SIZE,
                  .return_to = site->code.end};
     Addr departure = take_departure();
-    if (departure && !stacks_is_in_top_frame(call.sp, departure)) {
+    if (departure && !match_top_frame(call.sp, departure)) {
         // Either this function has switched to another activation of itself, or it is calling
         // on a new stack.
         if (stacks_continue_at(stacks_carrier(), block_last_address(site), call.sp, departure))
@@ -266,7 +266,7 @@ void transfer_divert(Addr address, Addr sp, Addr old_sp)
 {
     Function *function = frame_function(running.top);
     Addr return_to = arch_pushed_return_address(sp);
-    if (return_to && sp < old_sp && stacks_is_in_top_frame(sp, old_sp) &&
+    if (return_to && sp < old_sp && match_top_frame(sp, old_sp) &&
         address == functions_called_at(address)->range.start &&
         function_may_hold(function, return_to)) {
         transfer_call(blocks_site(function, return_to), address, sp);
