@@ -148,7 +148,7 @@ static void instrument_accesses(IRSB *out, const Run *run, Int simulator_offset)
 {
     const Block *block = run->block;
     UInt last_time = 0;
-    Bool hits_are_simple = !options.cacheuse;
+    Bool hits_are_simple = True;
     for (const Probe *probe = block->probes; probe < block->probes + block->probe_count; probe++) {
         if (!probe_is_access(probe))
             continue;
@@ -167,6 +167,10 @@ static void instrument_accesses(IRSB *out, const Run *run, Int simulator_offset)
         if (run->inputs[i].guard)
             ir_store(out, checker.simulator, field_of(&simulator.happens[i]),
                      ir_unary(out, Iop_1Uto8, run->inputs[i].guard));
+    if (options.cacheuse) {
+        ir_call(out, NULL, HELPER(simulators_use_lines), mkIRExprVec_1(ir_pointer(block)));
+        return;
+    }
     ir_call(out, hits_are_simple ? check_all(&checker) : NULL, HELPER(simulators_access),
             mkIRExprVec_1(ir_pointer(block)));
     store_times(&checker, last_time);

@@ -113,13 +113,22 @@ static NEVER_INLINE void simulate(const Probe *probe, Addr address, ULong now)
         tally_add(probe, member, 1);
 }
 
+void simulators_use_lines(const Block *block)
+{
+    const Probe *probe = block->probes, *end = probe + block->probe_count;
+    for (; probe < end && probe_is_access(probe); probe++) {
+        Addr address = simulator.bases[probe->base] + probe->offset;
+        const UseCache *cache = probe->kind == PROBE_FETCH ? &line_use.i1 : &line_use.d1;
+        if (probe->kind >= PROBE_GUARDED_READ || !line_use_hits(cache, address, probe->size))
+            simulate(probe, address, 0);
+    }
+}
+
 // Most of the block's accesses still hit.
 void simulators_access(const Block *block)
 {
     const Probe *probe = block->probes, *end = probe + block->probe_count;
-    UInt simple_kinds = options.cacheuse      ? 0
-                        : options.simulate_wb ? PROBE_WRITE
-                                              : PROBE_GUARDED_READ;
+    UInt simple_kinds = options.simulate_wb ? PROBE_WRITE : PROBE_GUARDED_READ;
     for (ULong now = simulator.now; probe < end && probe_is_access(probe); probe++) {
         Addr address = simulator.bases[probe->base] + probe->offset;
         FirstLevel *cache =

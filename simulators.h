@@ -31,6 +31,7 @@ UWord simulators_code_line(Addr address);
 
 // Helpers of generated code.
 void simulators_access(const Block *block);
+void simulators_use_lines(const Block *block); // in its place, with --cacheuse
 void simulators_branch(const Probe *probe, UWord branch, UWord taken);
 void simulators_indirect_branch(const Probe *probe, UWord branch, Addr target);
 

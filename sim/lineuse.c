@@ -1,19 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sim/lineuse.h"
 
-// A line's bytes are tracked in this many equal parts.
-enum { PARTS = 32, PART_BITS = 5, ACCESS_COST_SCALE = 1000 };
-
-typedef struct UsedLine {
-    UInt uses, used_parts;
-    Loader loader;
-    struct UsedLine *below; // in LL, which learns of the uses when this line leaves L1
-} UsedLine;
-
-typedef struct UsedWay {
-    UWord line;
-    UsedLine *record;
-} UsedWay;
+enum { ACCESS_COST_SCALE = 1000 };
 
 static void init_cache(UseCache *cache, CacheGeometry geometry)
 {
@@ -42,9 +30,9 @@ static void evict(const LineUse *use, const UseCache *cache, UsedLine *line)
 {
     if (!line->uses)
         return;
-    UInt unused_parts = PARTS - __builtin_popcount(line->used_parts);
+    UInt unused_parts = LINE_PARTS - __builtin_popcount(line->used_parts);
     use->listener(line->loader, cache == &use->ll, ACCESS_COST_SCALE / line->uses,
-                  ((ULong)unused_parts << cache->line_bits) / PARTS);
+                  ((ULong)unused_parts << cache->line_bits) / LINE_PARTS);
     if (line->below) {
         line->below->uses += line->uses;
         line->below->used_parts |= line->used_parts;
@@ -91,10 +79,7 @@ ALWAYS_INLINE UInt use_bytes(LineUse *use, UseCache *cache, Addr first, Addr las
     Addr offset_mask = ((Addr)1 << cache->line_bits) - 1;
     UsedLine *line = find(cache, first >> cache->line_bits, &is_miss);
     UInt result = is_miss ? load(use, cache, line, first & ~offset_mask, loader) : 0;
-    UInt first_part = ((first & offset_mask) << PART_BITS) >> cache->line_bits;
-    UInt last_part = ((((last & offset_mask) + 1) << PART_BITS) - 1) >> cache->line_bits;
-    line->uses++;
-    line->used_parts |= (~0U << first_part) & (~0U >> (PARTS - 1 - last_part));
+    line_note_use(cache, line, first, last);
     return result;
 }
 
