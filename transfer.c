@@ -182,6 +182,21 @@ Arc *transfer_jump(const Block *site, Addr target, Addr sp, Bool is_direct)
     return NULL;
 }
 
+static Bool ends_unseen_call(Addr target)
+{
+    return has_unseen_calls && unwind_follows_call(target) && !destination_at(target, 0).is_entry &&
+           !find_in_chain(running.top, functions_called_at(target));
+}
+
+// The running stack was rebuilt from a trace that lacked some of its calls.
+static void start_again(Addr target, Addr sp)
+{
+    Carrier *carrier = stacks_carrier();
+    Bool is_inside = running.stack->inside > 0;
+    stacks_finish();
+    start_stack(VG_(get_running_tid)(), carrier, is_inside, target, sp);
+}
+
 void transfer_return(const Block *site, Addr target, Addr sp)
 {
     Addr departure = take_departure();
@@ -189,6 +204,8 @@ void transfer_return(const Block *site, Addr target, Addr sp)
     Bool is_root = (head->flags & FRAME_ROOT) != 0;
     if (is_return_from(head, target, sp, departure) || (!departure && !is_root && sp == head->sp))
         return_from(head, target, sp);
+    else if (!departure && sp < head->sp && ends_unseen_call(target))
+        start_again(target, sp);
     else if (departure ? sp == tail_position() : sp < head->sp)
         land(site, target, sp); // it pushed its target, to use the return as a jump
     else

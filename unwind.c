@@ -24,14 +24,18 @@ static Trace take_trace(ThreadId tid, Addr address)
     }
 }
 
+Bool unwind_follows_call(Addr address)
+{
+    return VG_(am_is_valid_for_client)(address - LONGEST_CALL, LONGEST_CALL,
+                                       VKI_PROT_READ | VKI_PROT_EXEC) &&
+           arch_ends_with_call((const UChar *)address);
+}
+
 // The core guesses when it has no unwind information, and walks on through signal frames.
 static Bool is_caller(const Trace *trace, UInt level)
 {
-    Addr return_to = trace->addresses[level] + 1;
     return trace->sps[level] >= trace->sps[level - 1] + CALL_PUSH_SIZE &&
-           VG_(am_is_valid_for_client)(return_to - LONGEST_CALL, LONGEST_CALL,
-                                       VKI_PROT_READ | VKI_PROT_EXEC) &&
-           arch_ends_with_call((const UChar *)return_to);
+           unwind_follows_call(trace->addresses[level] + 1);
 }
 
 // The call that is running at this level of the trace. Nothing says that it returns into its

@@ -14,6 +14,7 @@ from folded import read_stacks
 from graph import Graph, load, plain
 
 SEEDS = os.environ.get("SEEDS", "1-4")
+ONCE_WRONG = [374]  # a return from a call that the stack, rebuilt after a restart, lacks
 FIXED_NODES = ["work", "drive", "fiber", "handle"]
 ROOTS = {"fiber", "handle", "tick", "__restore_rt", "clone", "clone3", "_start", "(below main)"}
 # Each is on in a third of the runs. None of them may change a count.
@@ -122,7 +123,7 @@ class RandomPrograms(scenario.Scenario):
 
 def add_tests():
     first, _, last = SEEDS.partition("-")
-    for seed in range(int(first), int(last or first) + 1):
+    for seed in sorted({*range(int(first), int(last or first) + 1), *ONCE_WRONG}):
         for level in ("-O0", "-O2"):
             setattr(RandomPrograms, f"test_seed_{seed}_{level[1:]}",
                     lambda self, seed=seed, level=level: self.check(seed, level))
