@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "dump.h"
 
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/output/collect_rows.h"
 #include "tool/output/extensions.h"
 #include "tool/output/file_header.h"

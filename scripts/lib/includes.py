@@ -26,7 +26,7 @@ PROGRAMS = {
         ["tool/sim/"],
         ["tool/model/"],
         ["tool/symbols/"],
-        ["tool/base/ global events costs"],
+        ["tool/base/ tool/core/ global events costs"],
     ],
     "the command": [
         ["cli/main"],

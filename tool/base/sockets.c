@@ -3,7 +3,7 @@
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 
 UWord socket_pair(SocketKind kind, Int ends[2])
 {

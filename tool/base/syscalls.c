@@ -2,7 +2,7 @@
 #include "tool/base/syscalls.h"
 
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 
 UWord syscalls_close(Int file)
 {

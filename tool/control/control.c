@@ -5,7 +5,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vki.h"
-#include "tool/base/core_private.h"
+#include "tool/core/translator.h"
 #include "tool/control/monitor.h"
 #include "tool/control/parts.h"
 #include "tool/runtime/simulators.h"

@@ -6,7 +6,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/control/benchmarks.h"
 #include "tool/control/ending.h"
 #include "tool/control/fixed_random.h"

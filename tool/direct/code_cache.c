@@ -2,7 +2,7 @@
 #include "tool/direct/code_cache.h"
 
 #include "pub_tool_vki.h"
-#include "tool/base/core_private.h"
+#include "tool/core/memory.h"
 
 static Code areas[2][LARGEST_AREA] __attribute__((aligned(VKI_PAGE_SIZE)));
 static Code *next[2] = {areas[HOT], areas[COLD]}, *kept[2];

@@ -5,7 +5,7 @@
 #include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/direct/allocation_calls.h"
 #include "tool/direct/cache_checks.h"
 #include "tool/direct/computed.h"

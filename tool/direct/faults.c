@@ -2,7 +2,9 @@
 #include "tool/direct/faults.h"
 
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/memory.h"
+#include "tool/core/signals.h"
+#include "tool/core/system.h"
 #include "tool/direct/gates.h"
 #include "tool/runtime/faulted_blocks.h"
 #include "tool/runtime/threads.h"

@@ -2,7 +2,7 @@
 #include "tool/instrument/direct_exits.h"
 
 #include "tool/base/arch.h"
-#include "tool/base/core_private.h"
+#include "tool/core/translator.h"
 #include "tool/base/keyed_table.h"
 #include "tool/instrument/ir.h"
 

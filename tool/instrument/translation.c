@@ -4,7 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcsetjmp.h"
 #include "pub_tool_options.h"
-#include "tool/base/core_private.h"
+#include "tool/core/translator.h"
 #include "tool/base/options.h"
 #include "tool/base/processor.h"
 

@@ -3,7 +3,7 @@
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/base/options.h"
 #include "tool/output/filenames.h"
 #include "tool/output/streams.h"

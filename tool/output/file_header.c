@@ -4,7 +4,7 @@
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/base/names.h"
 #include "tool/base/options.h"
 #include "tool/output/destinations.h"

@@ -2,7 +2,7 @@
 #include "tool/output/streams.h"
 
 #include "pub_tool_libcfile.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/base/syscalls.h"
 
 Bool stream_is_at(const HChar *path)

@@ -3,7 +3,7 @@
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/base/syscalls.h"
 
 enum { BUFFER_SIZE = 1 << 16, FILE_MODE = VKI_S_IRUSR | VKI_S_IWUSR, NO_FILE = -1 };

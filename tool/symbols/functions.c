@@ -3,7 +3,8 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_oset.h"
-#include "tool/base/core_private.h"
+#include "tool/core/debug_info.h"
+#include "tool/core/translator.h"
 #include "tool/symbols/generated_code.h"
 #include "tool/symbols/sources.h"
 #include "tool/symbols/symbol_names.h"

@@ -2,7 +2,7 @@
 #include "tool/symbols/generated_code.h"
 
 #include "pub_tool_wordfm.h"
-#include "tool/base/core_private.h"
+#include "tool/core/translator.h"
 
 // These exist once generated code has run.
 static WordFM *nameless;  // of Symbol *, by the start of the function

@@ -4,7 +4,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/system.h"
 #include "tool/base/sockets.h"
 #include "tool/symbols/helper_launch.h"
 

@@ -5,7 +5,8 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
-#include "tool/base/core_private.h"
+#include "tool/core/debug_info.h"
+#include "tool/core/system.h"
 #include "tool/base/names.h"
 #include "tool/base/sockets.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/symbols/symbol_names.h"
 
-#include "tool/base/core_private.h"
+#include "tool/core/debug_info.h"
 
 static const struct {
     const HChar *word;

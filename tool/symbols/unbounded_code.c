@@ -4,7 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_hashtable.h"
 #include "pub_tool_rangemap.h"
-#include "tool/base/core_private.h"
+#include "tool/core/translator.h"
 
 typedef struct {
     VgHashNode node; // by the address of a translation

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tool/core/debug_info.h"
+
+// On our platforms the core's SymAVMAs is one address.
+extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *);
+extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *, Int, Addr *, UInt *, const HChar **,
+                                       const HChar ***, Bool *, Bool *, Bool *);
+extern Bool VG_(get_fnname_raw)(DiEpoch, Addr, const HChar **);
+extern void VG_(demangle)(Bool, Bool, const HChar *, const HChar **);
+extern const HChar *VG_(clo_extra_debuginfo_path);
+extern Bool VG_(clo_enable_debuginfod) __attribute__((weak)); // from 3.20 on
+
+// The linker sends the core's calls to its two readers of DWARF here (see m4/platforms.m4), as the
+// helper does their job. The core still reads symbols and unwind tables.
+void skip_line_tables(void) __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
+void skip_line_tables(void)
+{
+}
+
+void skip_inlined_calls(void) __asm__("__wrap_vgModuleLocal_new_dwarf3_reader");
+void skip_inlined_calls(void)
+{
+}
+
+// The core keeps symbols sorted and disjoint.
+static Bool find_symbol(const DebugInfo *info, Addr address, Range *extent, const HChar ***aliases)
+{
+    Int low = 0, high = VG_(DebugInfo_syms_howmany)(info);
+    while (low < high) {
+        Int middle = low + (high - low) / 2;
+        Addr start;
+        UInt size;
+        Bool is_text;
+        VG_(DebugInfo_syms_getidx)(info, middle, &start, &size, NULL, aliases, &is_text, NULL,
+                                   NULL);
+        if (address < start) {
+            extent->end = MIN(extent->end, start);
+            high = middle;
+        } else if (address >= start + size) {
+            extent->start = MAX(extent->start, start + size);
+            low = middle + 1;
+        } else {
+            *extent = range_intersection(*extent, (Range){start, start + size});
+            return is_text;
+        }
+    }
+    return False;
+}
+
+Bool core_find_symbol(const DebugInfo *info, Addr address, Range *extent)
+{
+    return find_symbol(info, address, extent, NULL);
+}
+
+const HChar **core_aliases_at(const DebugInfo *info, Addr address)
+{
+    const HChar **aliases;
+    return find_symbol(info, address, &(Range){0, 0}, &aliases) ? aliases : NULL;
+}
+
+const HChar *core_mangled_name_at(Addr address)
+{
+    const HChar *name;
+    return VG_(get_fnname_raw)(VG_(current_DiEpoch)(), address, &name) ? name : NULL;
+}
+
+const HChar *core_demangle(const HChar *mangled)
+{
+    const HChar *name;
+    VG_(demangle)(True, True, mangled, &name);
+    return name;
+}
+
+const HChar *core_extra_debuginfo_path(void)
+{
+    return VG_(clo_extra_debuginfo_path) ? VG_(clo_extra_debuginfo_path) : "";
+}
+
+Bool core_allows_debuginfod(void)
+{
+    return !&VG_(clo_enable_debuginfod) || VG_(clo_enable_debuginfod);
+}

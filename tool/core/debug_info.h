@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The core's symbols and names, beyond what its public headers offer.
+#ifndef ARCGRIND_CORE_DEBUG_INFO_H
+#define ARCGRIND_CORE_DEBUG_INFO_H
+
+#include "global.h"
+#include "pub_tool_debuginfo.h"
+
+// Whether a function's symbol covers the address. If so, `extent` is the symbol's.
+// If not, `extent` is narrowed to leave out the symbols on either side.
+Bool core_find_symbol(const DebugInfo *info, Addr address, Range *extent);
+
+// The other names of the symbol at the address, in a list that ends with NULL; or NULL.
+const HChar **core_aliases_at(const DebugInfo *info, Addr address);
+// These two results last until the core next looks up a name. The first may be NULL.
+const HChar *core_mangled_name_at(Addr address);
+const HChar *core_demangle(const HChar *mangled);
+
+// What the user has told the core about separate debug files. The path is empty if not given.
+const HChar *core_extra_debuginfo_path(void);
+Bool core_allows_debuginfod(void);
+
+#endif

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tool/core/system.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_vkiscnums.h"
+
+extern SysRes VG_(do_syscall)(UWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
+                              RegWord);
+extern Bool VG_(should_we_trace_this_child)(const HChar *, const HChar **);
+extern struct {
+    Int fd; // and more
+} VG_(log_output_sink);
+extern Int VG_(safe_fd)(Int);
+extern const HChar *VG_(strerror)(UWord);
+extern Int VG_(access)(const HChar *, Bool, Bool, Bool);
+
+Int core_hide_file(Int file)
+{
+    return VG_(safe_fd)(file);
+}
+
+Bool core_traces_exec(const HChar *path, const HChar **arguments)
+{
+    Bool has_any = VG_(am_is_valid_for_client)((Addr)arguments, sizeof *arguments, VKI_PROT_READ) &&
+                   *arguments;
+    return VG_(should_we_trace_this_child)(path, has_any ? arguments : NULL);
+}
+
+SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth)
+{
+    return VG_(do_syscall)(number, first, second, third, fourth, 0, 0, 0, 0);
+}
+
+Bool core_logs_to_terminal(void)
+{
+    struct vki_termios settings;
+    return !sr_isError(
+        core_syscall(__NR_ioctl, VG_(log_output_sink).fd, VKI_TCGETS, (UWord)&settings, 0));
+}
+
+const HChar *core_error_text(UWord error)
+{
+    enum { NAME_TOO_LONG = 36, LINK_LOOP = 40, OVER_QUOTA = 122 }; // the core has no text for these
+    switch (error) {
+    case NAME_TOO_LONG:
+        return "File name too long";
+    case LINK_LOOP:
+        return "Too many levels of symbolic links";
+    case OVER_QUOTA:
+        return "Disk quota exceeded";
+    default:
+        return VG_(strerror)(error);
+    }
+}
+
+Bool core_is_writable(const HChar *path)
+{
+    return VG_(access)(path, False, True, False) == 0;
+}

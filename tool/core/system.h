@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// System calls and descriptors, beyond what the core's public headers offer.
+#ifndef ARCGRIND_CORE_SYSTEM_H
+#define ARCGRIND_CORE_SYSTEM_H
+
+#include "global.h"
+#include "pub_tool_vki.h"
+
+// Moves a descriptor to where the program cannot see it, and makes an exec close it.
+Int core_hide_file(Int file);
+// Whether the core would follow an exec of this program. With "", whether it follows any.
+// The arguments are in the program's memory, or NULL.
+Bool core_traces_exec(const HChar *path, const HChar **arguments);
+SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth);
+Bool core_logs_to_terminal(void);
+const HChar *core_error_text(UWord error);
+Bool core_is_writable(const HChar *path);
+
+#endif
