@@ -69,9 +69,12 @@ AC_DEFUN([AG_TRY_TOOL], [
 # Checks what tool/core takes from the core.
 AC_DEFUN([AG_CORE_PRIVATE], [
     AG_TRY_TOOL([whether the core has the private functions that Arcgrind uses], [PRIMARY],
-        [-I$srcdir -Wl,--wrap=vgPlain_sigaction], [m4_foreach_w([ag_file],
-            [debug_info memory signals system translator], [
-            #include "tool/core/ag_file.c"])], [],
+        [-I$srcdir -Wl,--wrap=vgPlain_sigaction], [
+            #include "tool/core/debug_info.c"
+            #include "tool/core/memory.c"
+            #include "tool/core/signals.c"
+            #include "tool/core/system.c"
+            #include "tool/core/translator.c"], [],
         [AC_MSG_ERROR([Arcgrind does not support Valgrind $VALGRIND_VERSION: config.log says why])])
 
     dnl The linker can divert a call only if it is between two members of the archive, which
