@@ -6,17 +6,16 @@ from statistics import geometric_mean
 
 from inputs import Inputs
 from measure import NATIVE, Run, Usage, Valgrind
-from modes import EACH, MEAN, PLAIN, RATIOS, THROUGH_VEX, Mode, Ratio, Target
+from modes import PLAIN, RATIOS, THROUGH_VEX, Mode, Ratio, Target
 from report import print_header, print_row
-from workloads import STANDARD, Workload
+from workloads import SETS, WORKLOADS, Workload
 
 
 class Comparison:
     def __init__(self, mode: Mode, wanted_tools: Sequence[str]) -> None:
         self.mode = mode
         self.tools = [tool for tool in mode.tools if tool in wanted_tools]
-        self.ratios = [ratio for ratio in RATIOS
-                       if ratio.numerator in self.tools and ratio.denominator in self.tools]
+        self.ratios = [ratio for ratio in RATIOS if ratio.can_be_had_from(self.tools)]
         self.results: dict[str, dict[str, Usage]] = {}
 
     def run(self, valgrind: Valgrind, inputs: Inputs, workloads: Sequence[Workload]) -> None:
@@ -39,9 +38,9 @@ class Comparison:
             return Run("arcgrind", [*options, "--direct=no"], command)
         return Run(tool, [] if tool in (NATIVE, "none") else options, command)
 
-    def _standard_values(self, ratio: Ratio) -> list[float]:
+    def _values(self, ratio: Ratio, workloads: Sequence[Workload]) -> list[float]:
         return [ratio.value(self.results[workload.name])
-                for workload in STANDARD if workload.name in self.results]
+                for workload in workloads if workload.name in self.results]
 
     def _print_result(self, name: str) -> None:
         usages = self.results[name]
@@ -51,26 +50,26 @@ class Comparison:
                    *(f"{ratio.value(usages):.2f}" for ratio in self.ratios)])
 
     def _print_means(self) -> None:
-        columns = [self._standard_values(ratio) for ratio in self.ratios]
-        if columns and len(columns[0]) > 1:
-            print_row([f"Geometric mean of the first {len(columns[0])}", *[""] * len(self.tools),
-                       *(f"{geometric_mean(column):.2f}" for column in columns)])
-
-    def _judged_value(self, target: Target) -> float | None:
-        """None if this run did not measure all that the target is about."""
-        if target.ratio not in self.ratios:
-            return None
-        if target.scope in self.results:
-            return target.ratio.value(self.results[target.scope])
-        values = self._standard_values(target.ratio)
-        if target.scope not in (MEAN, EACH) or len(values) < len(STANDARD):
-            return None
-        if target.scope == MEAN:
-            return geometric_mean(values)
-        return min(values) if target.bound.is_minimum else max(values)
+        for name, workloads in SETS.items():
+            columns = [self._values(ratio, workloads) for ratio in self.ratios]
+            if columns and len(columns[0]) > 1:
+                print_row([f"Geometric mean of {len(columns[0])} {name} workloads",
+                           *[""] * len(self.tools),
+                           *(f"{geometric_mean(column):.2f}" for column in columns)])
 
     def _print_target(self, target: Target) -> None:
-        value = self._judged_value(target)
-        if value is not None:
-            print(f"- {target.bound.verdict(value)}: {target.ratio.title}, {target.scope}: "
-                  f"{value:.2f} ({target.bound})")
+        """Prints nothing unless this run measured all that the target is about."""
+        workloads = SETS.get(target.scope) or [WORKLOADS[target.scope]]
+        if not target.ratio.can_be_had_from(self.tools):
+            return
+        values = self._values(target.ratio, workloads)
+        if len(values) < len(workloads):
+            return
+        value, scope = geometric_mean(values), target.scope
+        if target.holds_for_each:
+            value = min(values) if target.bound.is_minimum else max(values)
+            scope = f"worst of the {scope} set"
+        elif scope in SETS:
+            scope = f"mean of the {scope} set"
+        print(f"- {target.bound.verdict(value)}: {target.ratio.title}, {scope}: "
+              f"{value:.2f} ({target.bound})")

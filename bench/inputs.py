@@ -52,7 +52,12 @@ class Inputs:
 
     def c_program(self, name: str, optimisation: str = "-O2") -> str:
         headers = shlex.split(output_of("pkg-config", "--cflags", "valgrind"))
-        return self._compiled(name, "gcc", f"{name}.c", optimisation, "-g", "-pthread", *headers)
+        return self._compiled(name, "gcc", f"{name}.c", optimisation, "-g", "-pthread", *headers,
+                              "-lm")
+
+    def plt_program(self) -> str:
+        library = self._compiled("libsteps.so", "gcc", "steps.c", "-O2", "-g", "-shared", "-fPIC")
+        return self._compiled("plt_calls", "gcc", "plt_calls.c", "-O2", "-g", library)
 
     def rust_program(self, name: str) -> str:
         """Any rustc will do here, and rustup's is not on the system's own PATH."""
@@ -71,8 +76,11 @@ class Inputs:
     def preprocessed_containers(self) -> str:
         return self._compiled("containers.ii", "g++", "containers.cpp", "-O2", "-E")
 
+    def preprocessed_calls(self) -> str:
+        return self._compiled("calls.i", "gcc", "calls.c", "-O2", "-E")
+
     def _compiled(self, name: str, compiler: str, source: str, *flags: str) -> str:
-        command = [installed(compiler, compiler), *flags, str(PROGRAMS / source), "-o"]
+        command = [installed(compiler, compiler), str(PROGRAMS / source), *flags, "-o"]
         return self._cached(name, PROGRAMS / source, lambda path: output_of(*command, str(path)))
 
     def _cached(self, name: str, source: Path, make: Callable[[Path], object]) -> str:

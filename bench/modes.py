@@ -17,71 +17,84 @@ TOOLS = [NATIVE, "none", "callgrind", PLAIN, THROUGH_VEX, "arcgrind"]
 class Ratio:
     title: str
     numerator: str
-    denominator: str
+    denominator: str | None  # None for the numerator's own figure
     of_memory: bool = False
 
+    def can_be_had_from(self, tools: Sequence[str]) -> bool:
+        return self.numerator in tools and self.denominator in (None, *tools)
+
     def value(self, usages: Mapping[str, Usage]) -> float:
-        above, below = usages[self.numerator], usages[self.denominator]
-        if self.of_memory:
-            return above.megabytes / below.megabytes
-        return above.seconds / below.seconds
+        def figure(tool: str) -> float:
+            return usages[tool].megabytes if self.of_memory else usages[tool].seconds
+        return figure(self.numerator) / (figure(self.denominator) if self.denominator else 1)
 
 
 SPEED = Ratio("Speed against Callgrind", "callgrind", "arcgrind")
+OVER_NATIVE = Ratio("Time against native", "arcgrind", NATIVE)
 OVER_NONE = Ratio("Time against none", "arcgrind", "none")
 OVER_VEX = Ratio("Time against vex", "arcgrind", THROUGH_VEX)
 OVER_PLAIN = Ratio("Time against plain", "arcgrind", PLAIN)
 MEMORY = Ratio("Memory against Callgrind", "arcgrind", "callgrind", of_memory=True)
+MEGABYTES = Ratio("Megabytes", "arcgrind", None, of_memory=True)
+# The columns of a table.
 RATIOS = [
-    SPEED, Ratio("Time against native", "arcgrind", NATIVE), OVER_NONE, OVER_VEX, OVER_PLAIN,
-    MEMORY,
+    SPEED, OVER_NATIVE, OVER_NONE, OVER_VEX, OVER_PLAIN, MEMORY,
     Ratio("Memory against plain", "arcgrind", PLAIN, of_memory=True),
 ]
-
-MEAN = "geometric mean"
-EACH = "worst workload"
 
 
 @dataclass(frozen=True)
 class Target:
     ratio: Ratio
     bound: Bound
-    scope: str = MEAN  # MEAN or EACH of the standard workloads, or one workload's name
+    scope: str = "standard"  # the name of a workload, or of a set of them
+    holds_for_each: bool = False  # of a set's workloads, and not only for their mean
 
 
 @dataclass(frozen=True)
 class Mode:
     options: Sequence[str]  # {entry} stands for the workload's entry function
     targets: Sequence[Target] = ()
-    tools: Sequence[str] = ("none", "callgrind", "arcgrind")
+    tools: Sequence[str] = (NATIVE, "none", "callgrind", "arcgrind")
 
 
 # The geometry is explicit because the two tools have different defaults.
 CACHE = ["--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
 THREE_TIMES = [Target(SPEED, at_least(3))]
-NEVER_SLOWER = [Target(SPEED, at_least(1), EACH)]
+NEVER_SLOWER = [Target(SPEED, at_least(1), holds_for_each=True)]
 ONLY_OURS = (PLAIN, "arcgrind")
-WITH_VEX = ("none", "callgrind", THROUGH_VEX, "arcgrind")
+WITH_VEX = (NATIVE, "none", "callgrind", THROUGH_VEX, "arcgrind")
 NOISE = 1.05  # a ratio of times up to this is no loss
 
 MODES = {
     "default": Mode([], [
         Target(SPEED, at_least(5)),
-        Target(SPEED, at_least(3), EACH),
+        Target(SPEED, at_least(3), holds_for_each=True),
         Target(SPEED, at_least(1), "true"),
-        Target(OVER_NONE, at_most(0.7)),
+        Target(OVER_NATIVE, at_most(2)),
+        Target(OVER_NONE, at_most(0.42)),
+        Target(OVER_NONE, at_most(0.4), "cc1plus"),
+        Target(OVER_NONE, at_most(0.3), "cold"),
         Target(OVER_NONE, at_most(0.1), "matrices"),
-        Target(OVER_VEX, at_most(NOISE), EACH),
-        Target(MEMORY, at_most(1), EACH),
-    ], (NATIVE, *WITH_VEX)),
-    "run": Mode(["--inline-frames=yes", "--stacks=yes"], [Target(OVER_NONE, at_most(0.85))],
-                ("none", THROUGH_VEX, "arcgrind")),
+        Target(OVER_VEX, at_most(NOISE), holds_for_each=True),
+        Target(OVER_VEX, at_most(NOISE), "rounding"),
+        Target(MEMORY, at_most(1)),
+        Target(MEMORY, at_most(1), holds_for_each=True),
+    ], WITH_VEX),
+    "run": Mode(["--inline-frames=yes", "--stacks=yes"], [
+        Target(OVER_NONE, at_most(0.6)),
+        Target(OVER_NONE, at_most(0.7), "cc1plus"),
+        Target(MEGABYTES, at_most(450), "cc1plus"),
+    ], (NATIVE, "none", THROUGH_VEX, "arcgrind")),
     "cache": Mode(CACHE, [
         Target(SPEED, at_least(6)),
-        Target(OVER_NONE, at_most(2)),
-        Target(MEMORY, at_most(1), EACH),
+        Target(OVER_NONE, at_most(1.3)),
+        Target(MEMORY, at_most(1), holds_for_each=True),
     ], WITH_VEX),
-    "cache-branch": Mode([*CACHE, "--branch-sim=yes"], [Target(SPEED, at_least(4))]),
+    "cache-branch": Mode([*CACHE, "--branch-sim=yes"], [
+        Target(SPEED, at_least(4)),
+        Target(OVER_NONE, at_most(1.8)),
+    ]),
     "jumps": Mode(["--collect-jumps=yes"], THREE_TIMES),
     "instr": Mode(["--dump-instr=yes"], THREE_TIMES),
     "threads": Mode(["--separate-threads=yes"], THREE_TIMES),

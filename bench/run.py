@@ -22,7 +22,7 @@ from inputs import Inputs, output_of
 from measure import BenchmarkError, Run, Valgrind
 from modes import CACHE, MODES, TOOLS
 from report import print_heading
-from workloads import EXTRA, STANDARD, WORKLOADS
+from workloads import SETS, STANDARD, WORKLOADS
 
 PARTS = ["compare", "short", "scaling", "command"]
 
@@ -50,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="for the part 'short': a program with over 200 MB of debug "
                              "information, by its absolute path, and its arguments")
     for name, choices in [("parts", PARTS), ("modes", list(MODES)), ("tools", TOOLS),
-                          ("workloads", list(WORKLOADS))]:
+                          ("workloads", [*SETS, *WORKLOADS])]:
         parser.add_argument(f"--{name}", type=list_of(choices), metavar="LIST",
                             help=f"some of {','.join(choices)}")
     arguments = parser.parse_args()
@@ -62,12 +62,12 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def compare_tools(arguments: argparse.Namespace, valgrind: Valgrind, inputs: Inputs) -> None:
-    chosen = [workload for workload in WORKLOADS.values()
-              if workload.name in (arguments.workloads or [])]
+    chosen = [workload for name in arguments.workloads or []
+              for workload in SETS.get(name) or [WORKLOADS[name]]]
     for name in arguments.modes or MODES:
         mode = MODES[name]
         print_heading(" ".join([name, *(f"`{option}`" for option in mode.options)]))
-        usual = STANDARD + EXTRA if name == "default" else STANDARD
+        usual = list(WORKLOADS.values()) if name == "default" else STANDARD
         Comparison(mode, arguments.tools or TOOLS).run(valgrind, inputs, chosen or usual)
 
 
@@ -97,7 +97,7 @@ def run_parts(arguments: argparse.Namespace) -> None:
     if "compare" in parts:
         compare_tools(arguments, valgrind, inputs)
     if "short" in parts:
-        print_heading("Short runs, in wall time")
+        print_heading("Short runs")
         short_runs.compare(arcgrind, valgrind, inputs, arguments.large)
     if "scaling" in parts:
         print_heading("Scaling")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""How long a user waits for runs that mostly start up and read debug information."""
+"""Runs that mostly start up and read debug information. The targets are for CPU time."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ class Row:
 
 
 def describe(usage: Usage) -> str:
-    return f"{usage.wall_seconds:.2f} s ({usage.seconds:.2f} s CPU), {usage.megabytes:.0f} MB"
+    return f"{usage.seconds:.3f} s ({usage.wall_seconds:.3f} s wall), {usage.megabytes:.0f} MB"
 
 
 def warn_without_libc_dbg() -> None:
@@ -33,9 +33,9 @@ def compare(arcgrind: Path, valgrind: Valgrind, inputs: Inputs, large: list[str]
     run = [str(arcgrind), "run"]
     rust = [inputs.rust_program("words")]
     python = [installed("python3.11d", "python3.11-dbg"), "-S", "-c", "pass"]
-    rows = [Row("`valgrind --tool=arcgrind true`", [installed("true", "coreutils")], [], 0.6, 10),
-            Row("`arcgrind run`, a small Rust program", rust, run, 0.8, 5),
-            Row("`arcgrind run python3.11d -S -c pass`", python, run, 0.8, 3)]
+    rows = [Row("`valgrind --tool=arcgrind true`", [installed("true", "coreutils")], [], 0.35, 10),
+            Row("`arcgrind run`, a small Rust program", rust, run, 0.6, 5),
+            Row("`arcgrind run python3.11d -S -c pass`", python, run, 0.6, 3)]
     if large:
         rows.append(Row(f"`arcgrind run {Path(large[0]).name}`", large, run, 1, 1))
 
@@ -45,7 +45,7 @@ def compare(arcgrind: Path, valgrind: Valgrind, inputs: Inputs, large: list[str]
         usages = valgrind.best_of({"callgrind": Run("callgrind", [], row.command),
                                    "arcgrind": Run("arcgrind", [], row.command, row.starter)},
                                   row.least_runs)
-        ratio = usages["arcgrind"].wall_seconds / usages["callgrind"].wall_seconds
+        ratio = usages["arcgrind"].seconds / usages["callgrind"].seconds
         bound = at_most(row.most_of_callgrinds_time)
         print_row([row.title, *map(describe, usages.values()), f"{ratio:.2f}",
                    f"{bound}: {bound.verdict(ratio)}"])
