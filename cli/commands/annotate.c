@@ -3,9 +3,9 @@
 #include "commands/commands.h"
 
 #include "base/message.h"
-#include "profile/lookup.h"
-#include "view/assembly_listing.h"
-#include "view/source_listing.h"
+#include "select/lookup.h"
+#include "reports/assembly_listing.h"
+#include "reports/source_listing.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "commands/commands.h"
 
-#include "profile/lookup.h"
-#include "profile/reader.h"
+#include "select/lookup.h"
+#include "read/reader.h"
 
 #include <stdlib.h>
 
@@ -25,14 +25,14 @@ static void spare(Hiding *hiding, const Profile *profile, const char *function)
 
 Profile *commands_load(Operands files, unsigned kept, Hiding *hiding, const char *function)
 {
-    Profile *profile = reader_load(files.items, files.count, kept | folding_needs(hiding));
+    Profile *profile = reader_load(files.items, files.count, kept | visible_needs(hiding));
     if (kept & KEEP_STACKS && !profile_check_stacks(profile)) {
         profile_free(profile);
         exit(EXIT_TROUBLE);
     }
     if (function && hiding->patterns.count > 0)
         spare(hiding, profile, function);
-    return folding_replace(profile, hiding);
+    return visible_replace(profile, hiding);
 }
 
 Benchmarks commands_load_benchmarks(Operands files, Grouping grouping, Hiding *hiding)

@@ -4,10 +4,10 @@
 #define ARCGRIND_COMMANDS_COMMANDS_H
 
 #include "base/options.h"
-#include "profile/benchmarks.h"
-#include "profile/folding.h"
-#include "view/naming.h"
-#include "view/screen.h"
+#include "read/benchmarks.h"
+#include "select/visible.h"
+#include "names/naming.h"
+#include "text/screen.h"
 
 extern const Command annotate_command;
 extern const Command as_callgrind_command;
@@ -25,7 +25,7 @@ extern const Command workers_command;
 // What runs when this program is started through the link `valgrind` that as-callgrind makes.
 _Noreturn void as_callgrind_stand_in(char **argv);
 
-// Sums files into a new profile, in which the hidden functions are folded, apart from `function`,
+// Sums files into a new profile, without the hidden functions, apart from `function`,
 // which may be NULL. `kept` is as for profile_new(). A bad file ends the command, and so does
 // one that lacks the stacks that `kept` asks for.
 Profile *commands_load(Operands files, unsigned kept, Hiding *hiding, const char *function);
@@ -61,7 +61,7 @@ Screen commands_screen(Format format);
 #define HIDE_OPTION(hiding)                                                                        \
     {                                                                                              \
         "hide", 0, "PATTERN", option_list, &(hiding)->patterns,                                    \
-            "fold a function, file, object or 'system' into callers"                               \
+            "charge a function, file, object or 'system' to callers"                               \
     }
 #define NAMES_OPTION                                                                               \
     {                                                                                              \

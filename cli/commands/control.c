@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "launch/monitor.h"
-#include "view/screen.h"
-#include "view/status.h"
+#include "text/screen.h"
+#include "reports/status.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 
 #include "base/message.h"
 #include "gate/evidence.h"
-#include "view/benchmark_comparison.h"
-#include "view/comparison.h"
+#include "reports/benchmark_comparison.h"
+#include "reports/comparison.h"
 
 #include <stdlib.h>
 

@@ -4,11 +4,11 @@
 
 #include "base/message.h"
 #include "base/output.h"
-#include "view/dot.h"
-#include "view/folded.h"
-#include "view/gmon.h"
-#include "view/json.h"
-#include "view/pprof.h"
+#include "export/dot.h"
+#include "export/folded.h"
+#include "export/gmon.h"
+#include "text/json.h"
+#include "export/pprof.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 
 #include "base/message.h"
 #include "base/output.h"
-#include "profile/reader.h"
-#include "view/flame_page.h"
+#include "read/reader.h"
+#include "html/flame_page.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 
 #include "base/message.h"
 #include "base/output.h"
-#include "profile/reader.h"
-#include "profile/writer.h"
+#include "read/reader.h"
+#include "export/writer.h"
 
 #include <stdlib.h>
 

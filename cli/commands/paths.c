@@ -3,13 +3,13 @@
 #include "commands/commands.h"
 
 #include "base/array.h"
-#include "profile/lookup.h"
-#include "profile/paths.h"
-#include "view/cost_cells.h"
-#include "view/estimates.h"
-#include "view/json.h"
-#include "view/ranking.h"
-#include "view/table.h"
+#include "select/lookup.h"
+#include "model/paths.h"
+#include "text/cost_cells.h"
+#include "text/estimates.h"
+#include "text/json.h"
+#include "reports/ranking.h"
+#include "text/table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,14 +4,14 @@
 
 #include "base/memory.h"
 #include "gate/evidence.h"
-#include "profile/lookup.h"
-#include "view/benchmark_table.h"
-#include "view/cost_cells.h"
-#include "view/estimates.h"
-#include "view/history.h"
-#include "view/json.h"
-#include "view/ranking.h"
-#include "view/table.h"
+#include "select/lookup.h"
+#include "reports/benchmark_table.h"
+#include "text/cost_cells.h"
+#include "text/estimates.h"
+#include "export/history.h"
+#include "text/json.h"
+#include "reports/ranking.h"
+#include "text/table.h"
 
 #include <stdlib.h>
 

@@ -13,11 +13,11 @@
 #include "launch/process.h"
 #include "launch/products.h"
 #include "launch/scratch.h"
-#include "profile/reader.h"
-#include "view/benchmark_table.h"
-#include "view/estimates.h"
-#include "view/flame_page.h"
-#include "view/ranking.h"
+#include "read/reader.h"
+#include "reports/benchmark_table.h"
+#include "text/estimates.h"
+#include "html/flame_page.h"
+#include "reports/ranking.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -231,11 +231,11 @@ static bool present(Settings *settings, const Benchmarks *benchmarks, const List
     if (!has_report && !settings->flame)
         return !lacks_page;
     Profile *profile =
-        profile_new(settings->flame ? KEEP_STACKS : folding_needs(&settings->hiding));
+        profile_new(settings->flame ? KEEP_STACKS : visible_needs(&settings->hiding));
     bool is_read = reader_add_files(profile, files->items, files->count, NULL);
     bool has_flame = is_read && settings->flame && draw_flame(settings, profile);
     if (is_read && has_report) {
-        profile = folding_replace(profile, &settings->hiding);
+        profile = visible_replace(profile, &settings->hiding);
         print_report(profile, benchmarks, files, name, has_flame ? settings->flame : NULL,
                      lacks_page ? NULL : settings->html);
     }

@@ -4,12 +4,12 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "profile/graph.h"
-#include "profile/reader.h"
-#include "profile/lookup.h"
-#include "view/estimates.h"
-#include "view/json.h"
-#include "view/table.h"
+#include "model/graph.h"
+#include "read/reader.h"
+#include "select/lookup.h"
+#include "text/estimates.h"
+#include "text/json.h"
+#include "text/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,9 +97,9 @@ static void survey_part(const Part *part, Profile *profile, void *data)
     Worker *worker = worker_of(survey, part);
     WorkerKey key = worker->key;
     Metric metric = events_choose(&profile->events, survey->event);
-    Profile *folded =
-        survey->hiding.patterns.count ? folding_apply(profile, &survey->hiding) : NULL;
-    Graph graph = graph_build(folded ? folded : profile, CLONES_JOINED);
+    Profile *visible =
+        survey->hiding.patterns.count ? visible_copy(profile, &survey->hiding) : NULL;
+    Graph graph = graph_build(visible ? visible : profile, CLONES_JOINED);
     worker->total = saturating_add(worker->total, metric_value(&metric, profile->totals));
     for (size_t i = 0; i < graph.functions.count; i++) {
         const Function *function = graph_function(&graph, i);
@@ -112,8 +112,8 @@ static void survey_part(const Part *part, Profile *profile, void *data)
         share->cost = saturating_add(share->cost, metric_value(&metric, function->inclusive));
     }
     graph_free(&graph);
-    if (folded)
-        profile_free(folded);
+    if (visible)
+        profile_free(visible);
     profile_clear(profile);
 }
 
@@ -178,11 +178,11 @@ static int compare_workers(const void *left, const void *right)
     return order ? order : compare_counts(a->thread, b->thread);
 }
 
-static char *label_of(const Worker *worker)
+static char *caption_of(const Worker *worker)
 {
-    char *label = NULL;
+    char *caption = NULL;
     size_t length = 0;
-    FILE *out = string_stream(&label, &length);
+    FILE *out = string_stream(&caption, &length);
     if (worker->key.pid)
         fprintf(out, "pid %" PRIu64, worker->key.pid);
     else
@@ -192,19 +192,19 @@ static char *label_of(const Worker *worker)
     if (worker->thread_name)
         fprintf(out, " \"%s\"", worker->thread_name);
     fclose(out);
-    return label;
+    return caption;
 }
 
 static void add_row(Table *table, const uint64_t *figures, bool has_estimate, uint64_t sum,
-                    const char *label, const char *place)
+                    const char *caption, const char *place)
 {
     if (figures)
         table_add(table,
                   CELLS(number_grouped(figures[COST]).text, number_share(figures[COST], sum).text,
                         estimates_calls((Calls){figures[CALLS], has_estimate}).text),
-                  label, place, STYLE_PLAIN);
+                  caption, place, STYLE_PLAIN);
     else
-        table_add(table, CELLS("absent", "", "absent"), label, place, STYLE_DIM);
+        table_add(table, CELLS("absent", "", "absent"), caption, place, STYLE_DIM);
 }
 
 static void print_text(const Survey *survey, Name event, const uint32_t *order,
@@ -215,10 +215,10 @@ static void print_text(const Survey *survey, Name event, const uint32_t *order,
     Table table = table_new(CELLS(event, "%", "Calls", "Worker"));
     for (size_t i = 0; i < survey->workers.count; i++) {
         const Worker *worker = map_at(&survey->workers, order[i]);
-        char *label = label_of(worker);
-        add_row(&table, worker->has_data ? worker->figures : NULL, worker->has_estimate, sum, label,
-                worker->path);
-        free(label);
+        char *caption = caption_of(worker);
+        add_row(&table, worker->has_data ? worker->figures : NULL, worker->has_estimate, sum,
+                caption, worker->path);
+        free(caption);
     }
     table_add(&table, CELLS("", "", ""), "", NULL, STYLE_PLAIN);
     for (int i = 0; i < STATISTICS; i++)
@@ -292,7 +292,7 @@ static int workers(int argc, char **argv)
     };
     Operands files = options_parse(&workers_command, options, argc, argv);
 
-    Profile *profile = profile_new(folding_needs(&survey.hiding));
+    Profile *profile = profile_new(visible_needs(&survey.hiding));
     survey.lookup = lookup_new(survey.function ? survey.function : "");
     survey_files(&survey, profile, files);
     hiding_finish(&survey.hiding);

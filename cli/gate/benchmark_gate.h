@@ -4,7 +4,7 @@
 #define ARCGRIND_GATE_BENCHMARK_GATE_H
 
 #include "gate/changes.h"
-#include "profile/benchmarks.h"
+#include "read/benchmarks.h"
 
 typedef enum {
     OUTCOME_NONE, // No limit applies.

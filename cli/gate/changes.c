@@ -2,7 +2,7 @@
 #include "gate/changes.h"
 
 #include "base/memory.h"
-#include "profile/short_names.h"
+#include "compare/short_names.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #define ARCGRIND_GATE_CHANGES_H
 
 #include "gate/limits.h"
-#include "profile/matching.h"
+#include "compare/matching.h"
 
 typedef struct {
     const Profile *profile;

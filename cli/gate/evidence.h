@@ -5,7 +5,7 @@
 #define ARCGRIND_GATE_EVIDENCE_H
 
 #include "gate/limits.h"
-#include "profile/benchmarks.h"
+#include "read/benchmarks.h"
 
 // Warns if a signal ended the run.
 void evidence_check_run(const Profile *profile);

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "gate/evidence.h"
 #include "gate/outside.h"
-#include "profile/lookup.h"
-#include "profile/short_names.h"
+#include "select/lookup.h"
+#include "compare/short_names.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "gate/limits.h"
 
 #include "base/memory.h"
-#include "profile/spelling.h"
+#include "names/spelling.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 
 #include "base/options.h"
 #include "gate/figures.h"
-#include "profile/profile.h"
+#include "model/profile.h"
 
 typedef struct {
     Name scope;     // What stands before the number, or NULL.

@@ -6,8 +6,8 @@
 #define ARCGRIND_HTML_EMBEDDING_H
 
 #include "base/memory.h"
-#include "profile/graph.h"
-#include "view/json.h"
+#include "model/graph.h"
+#include "text/json.h"
 
 typedef struct {
     FILE *out;

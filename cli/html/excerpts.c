@@ -2,7 +2,7 @@
 #include "html/excerpts.h"
 
 #include "base/numbers.h"
-#include "view/source.h"
+#include "source/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "html/listings.h"
 
 #include "base/numbers.h"
-#include "view/disassembly.h"
+#include "source/disassembly.h"
 
 #include <stdlib.h>
 

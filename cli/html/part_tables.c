@@ -2,8 +2,8 @@
 #include "html/part_tables.h"
 
 #include "base/numbers.h"
-#include "profile/code.h"
-#include "profile/folding.h"
+#include "model/code.h"
+#include "select/visible.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -193,11 +193,11 @@ void part_tables_write(Embedding *embedding, const RunFunctions *run, const Prof
         write_code(&writer);
     finish(&writer);
 
-    Profile *folded = folding_apply(part, hiding);
-    writer = start(embedding, run, folded);
+    Profile *visible = visible_copy(part, hiding);
+    writer = start(embedding, run, visible);
     write_variant(&writer, "hidden");
     finish(&writer);
-    profile_free(folded);
+    profile_free(visible);
 
     json_count(&embedding->json, "nodeCount", part->tree.nodes.count);
     if (!part->path_without_stacks)

@@ -10,12 +10,12 @@
 //     instructions: object, address, SELF, IN_CALLS
 //     transfers:    object, address, is a call, callee or target, count
 //
-// The first four are there twice: as recorded, and with the hidden functions folded.
+// The first four are there twice: as recorded, and without the hidden functions.
 #ifndef ARCGRIND_HTML_PART_TABLES_H
 #define ARCGRIND_HTML_PART_TABLES_H
 
 #include "html/embedding.h"
-#include "profile/hiding.h"
+#include "select/hiding.h"
 
 void part_tables_write(Embedding *embedding, const RunFunctions *run, const Profile *part,
                        Hiding *hiding);

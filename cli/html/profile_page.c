@@ -5,11 +5,11 @@
 #include "html/excerpts.h"
 #include "html/listings.h"
 #include "html/part_tables.h"
-#include "profile/matching.h"
-#include "profile/recording.h"
-#include "profile/short_names.h"
-#include "view/naming.h"
-#include "view/page.h"
+#include "compare/matching.h"
+#include "read/recording.h"
+#include "compare/short_names.h"
+#include "names/naming.h"
+#include "html/page.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -198,7 +198,7 @@ static void write_heading(Page *page)
     json_open(json, "hiding", '{');
     json_string(json, "label", has_patterns ? "Hide the chosen code" : "Hide library code");
     json_bool(json, "isOn", has_patterns);
-    json_bool(json, "isComplete", !page->hiding->unfolded_in);
+    json_bool(json, "isComplete", !page->hiding->still_shown_in);
     json_close(json, '}');
 }
 

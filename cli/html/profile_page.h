@@ -5,7 +5,7 @@
 #define ARCGRIND_HTML_PROFILE_PAGE_H
 
 #include "base/options.h"
-#include "profile/hiding.h"
+#include "select/hiding.h"
 
 typedef struct {
     const char *title;  // Or NULL.

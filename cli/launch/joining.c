@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "profile/profile.h"
+#include "model/profile.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,13 +3,13 @@
 // crashing, a profile that is accepted must be written in a form that reads back to the same
 // totals.
 #include "base/memory.h"
-#include "profile/folding.h"
-#include "profile/graph.h"
-#include "profile/lookup.h"
-#include "profile/reader.h"
-#include "profile/spelling.h"
-#include "profile/stacks.h"
-#include "profile/writer.h"
+#include "select/visible.h"
+#include "model/graph.h"
+#include "select/lookup.h"
+#include "read/reader.h"
+#include "names/spelling.h"
+#include "read/stacks.h"
+#include "export/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         events_find_metric(&profile->events, "Sum", &metric);
         check_graph(profile);
         check_round_trip(profile);
-        profile = folding_replace(profile, &hiding);
+        profile = visible_replace(profile, &hiding);
     }
     hiding_finish(&hiding);
     profile_free(profile);

@@ -25,9 +25,9 @@ class IncludeLinter(Scenario):
 
     def test_includes_that_point_up_or_aside(self):
         self.assertEqual(self.complaints({
-            "cli/view/a.c": ["launch/b.h"], "cli/launch/b.h": [], "costs.c": ["dump.h"],
+            "cli/html/a.c": ["launch/b.h"], "cli/launch/b.h": [], "costs.c": ["dump.h"],
             "debuginfo/main.c": ["dump.h"], "dump.h": [], "stray.c": []}), [
-            "cli/view/a.c:1: includes cli/launch/b.h, which is in a layer beside its own",
+            "cli/html/a.c:1: includes cli/launch/b.h, which is in a layer beside its own",
             "costs.c:1: includes dump.h, which is in a higher layer",
             "debuginfo/main.c:1: includes dump.h, which belongs to the tool",
             "stray.c: is in no layer; see PROGRAMS in scripts/lib/includes.py"])

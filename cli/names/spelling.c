@@ -1,0 +1,349 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "names/spelling.h"
+
+#include "base/utf8.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ELLIPSIS "..."
+#define LAMBDA "{lambda"
+#define LAMBDA_LENGTH ((ptrdiff_t)sizeof LAMBDA - 1)
+#define DIGITS "0123456789"
+
+// How deep a scan is inside brackets. Within round ones, < and > may be comparisons.
+typedef struct {
+    size_t round;
+    size_t angle;
+} Nesting;
+
+// Moves past one token: a character, an arrow, or an operator's name, whose symbols are no
+// brackets.
+static const char *step(const char *text, Nesting *nesting)
+{
+    const char *symbols = *text == 'o' ? text_after(text, "operator") : NULL;
+    if (symbols && text_after(symbols, "()"))
+        return symbols + 2;
+    if (symbols) { // Any later < opens template arguments, as in operator==<int>.
+        symbols += strspn(symbols, "<");
+        return symbols + strspn(symbols, ">=-");
+    }
+    if (text[0] == '-' && text[1] == '>')
+        return text + 2;
+    if (*text == '(' || *text == '[' || *text == '{')
+        nesting->round++;
+    else if ((*text == ')' || *text == ']' || *text == '}') && nesting->round > 0)
+        nesting->round--;
+    else if (*text == '<' && nesting->round == 0)
+        nesting->angle++;
+    else if (*text == '>' && nesting->round == 0 && nesting->angle > 0)
+        nesting->angle--;
+    return text + 1;
+}
+
+static bool is_outside(Nesting nesting)
+{
+    return nesting.round == 0 && nesting.angle == 0;
+}
+
+// Not every apostrophe separates: Rust has Iter<'a>, and Python <method 'read' of 'file' objects>.
+Name spelling_function(Name context)
+{
+    const char *last = strrchr(context, '\'');
+    if (!last || last == context)
+        return context;
+    Nesting nesting = {0};
+    for (const char *next = context; *next; next = step(next, &nesting)) {
+        if (*next != '\'' || !is_outside(nesting))
+            continue;
+        if (next == context || next[-1] == ' ' || next[-1] == ':' || next[1] == '\0')
+            break;
+        return name_intern(context, (size_t)(next - context));
+    }
+    uint64_t level = 0;
+    return parse_number(last + 1, &level) ? name_intern(context, (size_t)(last - context))
+                                          : context;
+}
+
+bool spelling_is_inner(Name context, Name function)
+{
+    const char *suffix = context + strlen(function);
+    size_t digits = *suffix ? strspn(suffix + 1, DIGITS) : 0;
+    return digits > 0 && (suffix[digits + 1] == '\0' || suffix[digits + 1] == '\'');
+}
+
+// Whether the text is nothing but suffixes such as .constprop.0.isra.0
+static bool is_clone_suffix(const char *text)
+{
+    static const char *const kinds[] = {".isra",     ".constprop",  ".part",       ".cold",
+                                        ".lto_priv", ".llvm",       ".localalias", ".clone",
+                                        ".__uniq",   ".specialized"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *rest = text_after(text, kinds[i]);
+        if (rest && (*rest == '\0' || (*rest == '.' && !isupper((unsigned char)rest[1]))))
+            return true;
+    }
+    return false;
+}
+
+static bool is_rust_hash(const char *text)
+{
+    const char *digits = text_after(text, "::h");
+    return digits && strspn(digits, DIGITS "abcdef") == 16 && (!digits[16] || digits[16] == '.');
+}
+
+static bool is_symbol_version(const char *text)
+{
+    size_t signs = strspn(text, "@");
+    return (signs == 1 || signs == 2) && isupper((unsigned char)text[signs]) &&
+           text[signs + strspn(text + signs, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_." DIGITS)] == '\0';
+}
+
+Name spelling_across_builds(Name function)
+{
+    for (const char *next = function + (*function != '\0'); *next; next++) {
+        if ((*next == '.' && is_clone_suffix(next)) || (*next == ':' && is_rust_hash(next)) ||
+            (*next == '@' && next[-1] != '@' && is_symbol_version(next)) ||
+            (*next == ' ' && (text_after(next, " [clone .") || text_after(next, " (.llvm."))))
+            return name_intern(function, (size_t)(next - function));
+    }
+    return function;
+}
+
+// A bracket that follows a name opens its arguments. Others belong to the name, as in
+// (anonymous namespace)::f or <T as Trait>::f.
+static bool follows_name(const char *name, const char *bracket)
+{
+    return bracket > name && bracket[-1] != ' ' && bracket[-1] != ':';
+}
+
+static bool is_operator(const char *component)
+{
+    const char *rest = text_after(component, "operator");
+    return rest && *rest != '_' && !isalnum((unsigned char)*rest);
+}
+
+Name spelling_without_parameters(Name function)
+{
+    const char *parameters = NULL;
+    Nesting nesting = {0};
+    for (const char *next = function; *next; next = step(next, &nesting)) {
+        if (*next == '(' && is_outside(nesting) && follows_name(function, next))
+            parameters = next;
+        else if (*next == ':' && is_outside(nesting)) // A lambda or class local to a function.
+            parameters = NULL;
+    }
+    return parameters ? name_intern(function, (size_t)(parameters - function)) : function;
+}
+
+// The name of an operator may have blanks and scopes of its own, as in "operator std::string". Only
+// its parameters show that something local to it follows.
+const char *spelling_next_component(const char *name)
+{
+    bool is_in_operator = is_operator(name);
+    Nesting nesting = {0};
+    for (const char *next = name; *next; next = step(next, &nesting)) {
+        if (!is_outside(nesting))
+            continue;
+        is_in_operator &= *next != '(';
+        const char *rest = *next == ' ' ? next + 1 : text_after(next, "::");
+        if (!is_in_operator && rest && *rest && *rest != '<') // Rust has fold::<u64>.
+            return rest;
+    }
+    return NULL;
+}
+
+const char *spelling_last_component(const char *name)
+{
+    for (const char *next; (next = spelling_next_component(name));)
+        name = next;
+    return name;
+}
+
+static void remove_abi_tags(char *text)
+{
+    for (char *tag, *end; (tag = strstr(text, "[abi:")) && (end = strchr(tag, ']'));)
+        memmove(tag, end + 1, strlen(end + 1) + 1);
+}
+
+Name spelling_short(Name function)
+{
+    const char *last =
+        spelling_last_component(spelling_without_parameters(spelling_across_builds(function)));
+    char *text = string_copy(last, strlen(last));
+    remove_abi_tags(text);
+    Name name = name_of(text);
+    free(text);
+    return name;
+}
+
+// What follows "{closure#0}" or the like, or NULL if the text does not start with one.
+static const char *after_numbered_closure(const char *text)
+{
+    static const char *const kinds[] = {"{closure#",       "{async_fn#",  "{async_block#",
+                                        "{async_closure#", "{generator#", "{coroutine#"};
+    for (size_t i = 0; *text == '{' && i < COUNT_OF(kinds); i++) {
+        const char *number = text_after(text, kinds[i]);
+        if (number)
+            return text_after(number + strspn(number, DIGITS), "}");
+    }
+    return NULL;
+}
+
+Name spelling_without_closure_numbers(Name function)
+{
+    if (!strchr(function, '#'))
+        return function;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = string_stream(&text, &length);
+    for (const char *next = function; *next;) {
+        const char *rest = after_numbered_closure(next);
+        if (rest)
+            fputs("{{closure}}", out);
+        else
+            fputc(*next, out);
+        next = rest ? rest : next + 1;
+    }
+    fclose(out);
+    Name name = name_intern(text, length);
+    free(text);
+    return name;
+}
+
+Name spelling_stem(const char *short_name)
+{
+    const char *end = short_name;
+    Nesting nesting = {0};
+    while (*end && *end != '<')
+        end = step(end, &nesting);
+    while (end > short_name && (end[-1] == ' ' || end[-1] == ':'))
+        end--;
+    return name_intern(short_name, (size_t)(end - short_name));
+}
+
+// Rust writes template arguments after "::", and also the type of an impl, which is a scope.
+static bool opens_arguments(const char *bracket, const char *name, const char *name_end)
+{
+    bool is_turbofish =
+        *bracket == '<' && name_end > name && name_end[-1] == ':' && !text_after(bracket, "<impl ");
+    return is_turbofish || follows_name(name, name_end);
+}
+
+// Replaces what is inside the outermost brackets of one kind, unless that would save nothing.
+static void replace_arguments(char *name, char opening, const char *replacement)
+{
+    char *out = name;
+    Nesting nesting = {0};
+    for (const char *next = name; *next;) {
+        const char *start = next;
+        Nesting before = nesting;
+        bool is_in_lambda = before.round == 1 && opening == '(' && out - name >= LAMBDA_LENGTH &&
+                            text_after(out - LAMBDA_LENGTH, LAMBDA);
+        bool opens = *start == opening && opens_arguments(start, name, out) &&
+                     (before.round == 0 || is_in_lambda);
+        do
+            next = step(next, &nesting);
+        while (opens && *next && (nesting.round != before.round || nesting.angle != before.angle));
+        size_t length = (size_t)(next - start);
+        if (opens && length > strlen(replacement) + 2) {
+            char closing = next[-1];
+            *out++ = opening;
+            out = stpcpy(out, replacement);
+            *out++ = closing;
+        } else {
+            memmove(out, start, length);
+            out += length;
+        }
+    }
+    *out = '\0';
+}
+
+static void elide(char *name, char opening)
+{
+    replace_arguments(name, opening, ELLIPSIS);
+}
+
+// Only a template's name has a return type in front. The blank in "f() const::g" ends none.
+static const char *skip_return_type(const char *bare)
+{
+    const char *start = bare;
+    if (!*bare || bare[strlen(bare) - 1] != '>')
+        return start;
+    for (const char *next = bare; (next = spelling_next_component(next));) {
+        if (next[-1] == ' ' && !text_after(next, "const::"))
+            start = next;
+    }
+    return start;
+}
+
+Name spelling_without_return_type(Name function)
+{
+    Name bare = spelling_without_parameters(function);
+    return bare == function ? function : name_of(function + (skip_return_type(bare) - bare));
+}
+
+Name spelling_brief(Name function)
+{
+    char *text =
+        string_format("%s", spelling_without_parameters(spelling_without_return_type(function)));
+    remove_abi_tags(text);
+    elide(text, '<');
+    elide(text, '(');
+    Name name = name_of(text);
+    free(text);
+    return name;
+}
+
+Name spelling_without_template_arguments(Name function)
+{
+    char *text = string_format("%s", function);
+    replace_arguments(text, '<', "");
+    Name name = name_of(text);
+    free(text);
+    return name;
+}
+
+static bool is_or_ends_as(const char *name, const char *text)
+{
+    const char *tail = text_after(text, ELLIPSIS);
+    if (tail && *tail && strlen(tail) <= strlen(name))
+        return strcmp(name + strlen(name) - strlen(tail), tail) == 0;
+    return strcmp(name, text) == 0;
+}
+
+bool spelling_shortens_to(const char *name, const char *text)
+{
+    if (!strstr(text, ELLIPSIS))
+        return false;
+    char *shortened = string_format("%s", name);
+    elide(shortened, '<');
+    bool is_fit = is_or_ends_as(shortened, text);
+    elide(shortened, '(');
+    is_fit |= is_or_ends_as(shortened, text);
+    free(shortened);
+    return is_fit;
+}
+
+char *spelling_shorten(const char *name, size_t width)
+{
+    char *text = string_copy(name, strlen(name));
+    if (utf8_width(text) > width)
+        elide(text, '<');
+    if (utf8_width(text) > width)
+        elide(text, '(');
+    size_t length = utf8_width(text);
+    if (length <= width)
+        return text;
+
+    const char *tail = text;
+    while (*tail && length + strlen(ELLIPSIS) > width)
+        length -= utf8_advance(&tail);
+    char *shortened = string_format(ELLIPSIS "%s", tail);
+    free(text);
+    return shortened;
+}

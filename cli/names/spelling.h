@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What can be read from the spelling of a function's name, in C, C++, Rust or a scripting language.
+#ifndef ARCGRIND_NAMES_SPELLING_H
+#define ARCGRIND_NAMES_SPELLING_H
+
+#include "base/names.h"
+
+#include <stdbool.h>
+
+// The function that a context such as f'2'main belongs to.
+Name spelling_function(Name context);
+
+// Whether the context is an inner level of a recursion, as f'2 is.
+bool spelling_is_inner(Name context, Name function);
+
+// The name without what differs from one build to the next: the suffixes of a compiler's clones
+// (.isra.0, .cold), a Rust hash and a symbol version.
+Name spelling_across_builds(Name function);
+
+// The name without its parameters.
+Name spelling_without_parameters(Name function);
+
+// Where the next scope or word of a name without parameters starts, or NULL if this is the last.
+// From "int a::b<c::d>::f" it leads to "a::b<c::d>::f", "b<c::d>::f" and "f".
+const char *spelling_next_component(const char *name);
+const char *spelling_last_component(const char *name);
+
+// The name as its declaration has it, without scopes or parameters: max<int>, or operator[].
+Name spelling_short(Name function);
+
+// The name as Rust's older symbols have it, with {{closure}} for each {closure#N}.
+Name spelling_without_closure_numbers(Name function);
+
+// A short name without its template arguments, which debug information and symbols spell in
+// different ways.
+Name spelling_stem(const char *short_name);
+
+// The name without a template's return type, parameters or ABI tags, and with <...> for longer
+// template arguments. It keeps its scopes.
+Name spelling_brief(Name function);
+
+// The name of a template's instance without the return type in front.
+Name spelling_without_return_type(Name function);
+
+// The name without any template arguments, wherever they stand.
+Name spelling_without_template_arguments(Name function);
+
+// Whether spelling_shorten() can make `text` of the name.
+bool spelling_shortens_to(const char *name, const char *text);
+
+// Fits a name into `width` characters, giving up template arguments first, then parameters, then
+// the beginning. Returns a string to free.
+char *spelling_shorten(const char *name, size_t width);
+
+#endif

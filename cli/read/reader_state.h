@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What the reader's modules share. reader.c sorts lines into header and body, and hands them on.
+// Functions that return bool have complained through `lines` if they return false.
+#ifndef ARCGRIND_READ_READER_STATE_H
+#define ARCGRIND_READ_READER_STATE_H
+
+#include "base/array.h"
+#include "base/lines.h"
+#include "base/numbers.h"
+#include "model/part.h"
+
+typedef enum {
+    PRODUCER_UNNAMED, // The file has no "creator:" line, and may have been written by hand.
+    PRODUCER_OTHER,
+    PRODUCER_CALLGRIND,
+    PRODUCER_ARCGRIND,
+    PRODUCER_CACHEGRIND,
+    PRODUCER_XDEBUG,
+    PRODUCER_PPROF,
+    PRODUCER_STACKPROF,
+    PRODUCER_YAPPI,
+} Producer;
+
+typedef enum { BETWEEN_PARTS, IN_HEADER, IN_BODY } Stage;
+
+// The names in force. Those of a call's or a jump's target are NULL unless given for that link.
+typedef struct {
+    Symbol function;
+    Name source_file;
+    Symbol callee;
+    Symbol last_callee;       // As it was given.
+    Symbol last_callee_place; // The same, with the caller's file and object for those not given.
+    bool is_inlined;          // The next call is.
+    Name jump_file;
+    Name jump_function;
+    bool has_function_file;
+    bool has_context; // `context` is the number of `function`.
+    uint32_t context;
+    uint64_t position[POSITION_KINDS];         // What relative positions start from.
+    uint64_t earlier_position[POSITION_KINDS]; // That of the cost line before.
+} Scope;
+
+// Where the reading of a part's stacks stands.
+typedef struct {
+    bool has_begun;
+    Symbol frame;   // The object and the file in force.
+    Numbers frames; // For each frame so far, its symbol in the profile's tree.
+    Numbers path;   // The last node and its ancestors, from the root on.
+    uint64_t sums[MAX_EVENTS];
+} StackScope;
+
+// What the parts so far say of the end of the process that wrote the last one.
+typedef struct {
+    uint64_t pid;
+    bool has_part;
+    bool needs_end; // It writes all its parts to this file.
+    bool has_terminated;
+    bool is_at_exec;
+    bool was_measured; // Some part has a label or cost.
+} ProcessScope;
+
+typedef struct {
+    Lines lines;
+    Profile *profile;
+    const PartListener *listener;
+    Producer producer;
+    Stage stage;
+    size_t header_line_count;
+    const char *unread_line; // What reader_next_line returns next, or NULL.
+    bool is_cut;             // The file ends within a line or a call.
+    bool has_extensions;     // Comment lines of the known version may follow.
+
+    // A later part inherits these, apart from its thread, label, facts and descriptions.
+    Part part;
+    Name command;
+    List descriptions;
+    unsigned positions;
+    size_t column_count;
+    size_t columns[MAX_EVENTS]; // The profile's event for each column.
+
+    uint64_t sums[MAX_EVENTS];
+    uint64_t summary[MAX_EVENTS];
+    bool has_summary;
+    bool has_label_calls;
+
+    Scope scope;
+    StackScope stacks;
+    ProcessScope process;
+    Map aliases;
+    bool warned_of_alias;
+    Map definitions, waiting_calls; // Both belong to reader_callees.
+} Reader;
+
+// Valgrind's tools close each part with its exact total, and say where each callee is. Other
+// producers' files are read with more tolerance.
+static inline bool reader_is_strict(const Reader *reader)
+{
+    return reader->producer == PRODUCER_CALLGRIND || reader->producer == PRODUCER_ARCGRIND ||
+           reader->producer == PRODUCER_CACHEGRIND;
+}
+
+static inline bool is_cost_line(const char *line)
+{
+    return is_digit(*line) || *line == '+' || *line == '-' || *line == '*';
+}
+
+static inline bool key_is(const char *line, size_t key_length, const char *key)
+{
+    return key_length == __builtin_strlen(key) && __builtin_memcmp(line, key, key_length) == 0;
+}
+
+#endif

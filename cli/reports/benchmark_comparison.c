@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "reports/benchmark_comparison.h"
+
+#include "reports/benchmark_table.h"
+#include "reports/changes_table.h"
+#include "text/table.h"
+
+static void add_row(Table *table, const BenchmarkPair *pair)
+{
+    static const char *const words[] = {
+        [OUTCOME_NONE] = "", [OUTCOME_PASSED] = "PASS", [OUTCOME_FAILED] = "FAIL"};
+    Figures figures = pair->figures;
+    Number calls =
+        number_change(pair->old ? pair->old->calls : 0, pair->new ? pair->new->calls : 0);
+    Number percent = pair->old ? figures_percent_text(figures) : (Number){"new"};
+    Style style = figures_growth(figures) < 0 ? STYLE_BETTER : STYLE_PLAIN;
+    table_add(table,
+              CELLS(pair->old ? figures_quotient_text(figures.old).text : "-",
+                    pair->new ? figures_quotient_text(figures.new).text : "-",
+                    figures_change_text(figures).text, pair->new ? percent.text : "gone",
+                    calls.text, words[pair->outcome]),
+              benchmark_table_name(benchmark_of(pair)), NULL,
+              pair->outcome == OUTCOME_FAILED ? STYLE_WORSE : style);
+}
+
+static void print_rows(const BenchmarkGate *gate, const Screen *screen)
+{
+    const char *old = gate->listing.is_per_call ? "Old/call" : "Old";
+    const char *new = gate->listing.is_per_call ? "New/call" : "New";
+    Table table = table_new(limits_have_gate(gate->limits)
+                                ? CELLS(old, new, "Change", "%", "Calls", "Gate", "Label")
+                                : CELLS(old, new, "Change", "%", "Calls", "Label"));
+    for (size_t i = 0; i < gate->count; i++)
+        add_row(&table, &gate->pairs[i]);
+    table_print(&table, screen);
+}
+
+static void print_failure(const BenchmarkGate *gate, const BenchmarkPair *pair,
+                          const Screen *screen)
+{
+    Name name = benchmark_table_name(benchmark_of(pair));
+    if (pair->verdicts.count == 0) {
+        changes_print_outcome(true, name, screen);
+        fputs(": it has gone, which only --allow-missing accepts\n", screen->out);
+    }
+    for (size_t i = 0; i < pair->verdicts.count; i++) {
+        if (pair->verdicts.items[i].has_failed)
+            changes_print_verdict(&pair->verdicts.items[i], name, gate->limits,
+                                  gate->listing.is_per_call, screen);
+    }
+}
+
+void benchmark_comparison_print(const BenchmarkGate *gate, const Screen *screen)
+{
+    changes_print_heading(gate->old->whole, gate->new->whole, gate->limits->events, screen);
+    print_rows(gate, screen);
+    for (const BenchmarkPair *pair = gate->pairs; pair < gate->pairs + gate->count; pair++) {
+        if (pair->outcome != OUTCOME_FAILED && !pair->changes)
+            continue;
+        fputc('\n', screen->out);
+        if (pair->outcome == OUTCOME_FAILED)
+            print_failure(gate, pair, screen);
+        else
+            screen_field(screen, "Label:", benchmark_table_name(benchmark_of(pair)));
+        if (pair->changes) {
+            fputc('\n', screen->out);
+            changes_print_table(pair->changes, screen);
+        }
+    }
+}
+
+static void write_side(Json *json, const char *key, const Benchmark *row, const Metrics *columns)
+{
+    if (!row) {
+        json_string(json, key, NULL);
+        return;
+    }
+    json_open(json, key, '{');
+    benchmark_table_write_costs(json, row, columns);
+    json_close(json, '}');
+}
+
+static void write_gates(Json *json, const BenchmarkGate *gate, const BenchmarkPair *pair)
+{
+    const Benchmark *row = benchmark_of(pair);
+    Name name = row->key.label ? benchmark_table_name(row) : NULL;
+    for (size_t i = 0; i < pair->verdicts.count; i++)
+        changes_write_verdict(json, &pair->verdicts.items[i], "label", name,
+                              gate->listing.is_per_call);
+    if (pair->outcome == OUTCOME_FAILED && pair->verdicts.count == 0) {
+        json_open(json, NULL, '{');
+        json_string(json, "label", name);
+        json_string(json, "event", gate->limits->events->old.name);
+        json_count(json, "old", pair->figures.old.cost);
+        json_string(json, "new", NULL);
+        json_bool(json, "passed", false);
+        json_close(json, '}');
+    }
+}
+
+void benchmark_comparison_print_json(const BenchmarkGate *gate)
+{
+    static const char *const literals[] = {
+        [OUTCOME_NONE] = "null", [OUTCOME_PASSED] = "true", [OUTCOME_FAILED] = "false"};
+    Json json = {.out = stdout};
+    Columns columns = changes_begin_json(&json, gate->old->whole, gate->new->whole, gate->limits);
+    json_open(&json, "labels", '[');
+    for (const BenchmarkPair *pair = gate->pairs; pair < gate->pairs + gate->count; pair++) {
+        json_open(&json, NULL, '{');
+        benchmark_table_write_label(&json, benchmark_of(pair));
+        write_side(&json, "old", pair->old, &columns.old);
+        write_side(&json, "new", pair->new, &columns.new);
+        json_literal(&json, "passed", literals[pair->outcome]);
+        changes_write_functions(&json, pair->changes, &columns);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    json_open(&json, "gates", '[');
+    for (size_t i = 0; i < gate->count; i++)
+        write_gates(&json, gate, &gate->pairs[i]);
+    json_close(&json, ']');
+    changes_end_json(&json, &columns);
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "reports/changes_table.h"
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "text/estimates.h"
+#include "names/naming.h"
+#include "text/table.h"
+
+#include <stdlib.h>
+
+static void print_name(const char *name, const Screen *screen)
+{
+    (screen->is_markdown ? escape_markdown : utf8_write_printable)(screen->out, name);
+}
+
+static void print_figures(Figures figures, const Screen *screen)
+{
+    fprintf(screen->out, "%s -> %s (%s, %s)", figures_quotient_text(figures.old).text,
+            figures_quotient_text(figures.new).text, figures_change_text(figures).text,
+            figures_percent_text(figures).text);
+}
+
+void changes_print_heading(const Profile *old, const Profile *new, const GatedEvent *event,
+                           const Screen *screen)
+{
+    if (screen->is_markdown) {
+        fputs("Total ", screen->out);
+        print_name(event->new.name, screen);
+        fputs(": ", screen->out);
+    } else {
+        screen_field(screen, "Old:", old->first_path);
+        screen_field(screen, "New:", new->first_path);
+        screen_field(screen, "Event:", event->new.name);
+        fputs("Total:   ", screen->out);
+    }
+    print_figures((Figures){{metric_value(&event->old, old->totals), 1},
+                            {metric_value(&event->new, new->totals), 1}},
+                  screen);
+    fputs("\n\n", screen->out);
+}
+
+static Calls calls_of(const Function *function)
+{
+    return function ? function->calls : (Calls){0};
+}
+
+static bool has_estimate(Pair pair)
+{
+    return calls_of(pair.old).is_estimate || calls_of(pair.new).is_estimate;
+}
+
+static bool is_renamed(Pair pair)
+{
+    return pair.old && pair.new &&pair.old->symbol.name != pair.new->symbol.name;
+}
+
+static void add_row(Table *table, const Change *change)
+{
+    Pair pair = change->pair;
+    Figures figures = change->figures;
+    Number calls = number_change(calls_of(pair.old).count, calls_of(pair.new).count);
+    table_add_function(table,
+                       CELLS(pair.old ? figures_quotient_text(figures.old).text : "-",
+                             pair.new ? figures_quotient_text(figures.new).text : "-",
+                             figures_change_text(figures).text,
+                             pair.new ? figures_percent_text(figures).text : "gone",
+                             estimates_mark(calls, has_estimate(pair)).text),
+                       change_symbol(change),
+                       figures_growth(figures) > 0 ? STYLE_WORSE : STYLE_BETTER);
+    if (is_renamed(pair))
+        table_add_function(table, CELLS("", "", "", "", "was"), &pair.old->symbol, STYLE_DIM);
+}
+
+static Table new_table(const Listing *listing)
+{
+    List headings = {0};
+    const char *kind = listing->is_inclusive ? "incl." : "self";
+    const char *unit = listing->is_per_call ? "/call" : "";
+    list_take(&headings, string_format("Old %s%s", kind, unit));
+    list_take(&headings, string_format("New %s%s", kind, unit));
+    list_add_all(&headings, (char *[]){"Change", "%", "Calls", "Function", NULL});
+    Table table = table_new(CELLS_IN(headings));
+    list_free(&headings);
+    return table;
+}
+
+void changes_print_table(const Changes *changes, const Screen *screen)
+{
+    if (changes->count == 0) {
+        fputs("No function to show has changed.\n", screen->out);
+        return;
+    }
+    Table table = new_table(&changes->listing);
+    bool needs_legend = false;
+    for (size_t i = 0; i < changes->count; i++) {
+        add_row(&table, &changes->items[i]);
+        needs_legend |= has_estimate(changes->items[i].pair);
+    }
+    table_print(&table, screen);
+    if (needs_legend)
+        fputs("\n" ESTIMATES_LEGEND, screen->out);
+    if (changes->beyond_limit > 0)
+        fprintf(screen->out, "\n%s more; --limit=0 shows all.\n",
+                number_grouped(changes->beyond_limit).text);
+}
+
+void changes_print_outcome(bool has_failed, Name name, const Screen *screen)
+{
+    if (screen->is_markdown)
+        fprintf(screen->out, "- **%s** ", has_failed ? "FAIL" : "PASS");
+    else
+        screen_write(screen, has_failed ? STYLE_WORSE : STYLE_BETTER,
+                     has_failed ? "FAIL " : "PASS ");
+    if (name)
+        print_name(name, screen);
+    else
+        fputs("the total", screen->out);
+}
+
+void changes_print_verdict(const Verdict *verdict, Name name, const Limits *limits,
+                           bool is_per_call, const Screen *screen)
+{
+    changes_print_outcome(verdict->has_failed, name, screen);
+    if (limits->event_count > 1) {
+        fputs(", ", screen->out);
+        print_name(verdict->event->new.name, screen);
+    }
+    fputs(is_per_call && !verdict->is_share_of_total ? " per call: " : ": ", screen->out);
+    print_figures(verdict->figures, screen);
+    fprintf(screen->out, ", limit +%s%s", number_percent(verdict->limit).text,
+            verdict->is_share_of_total ? " of the total" : "");
+    if (verdict->event->floor > 0)
+        fprintf(screen->out, ", floor %s", number_grouped(verdict->event->floor).text);
+    fputc('\n', screen->out);
+}
+
+Columns changes_begin_json(Json *json, const Profile *old, const Profile *new, const Limits *limits)
+{
+    Metrics chosen = {allocate(limits->event_count, sizeof(Metric)), limits->event_count};
+    for (size_t i = 0; i < chosen.count; i++)
+        chosen.items[i] = limits->events[i].new;
+    Columns columns = {json_columns(&old->events, &new->events, &old->events, &chosen),
+                       json_columns(&old->events, &new->events, &new->events, &chosen)};
+    free(chosen.items);
+    json_open(json, NULL, '{');
+    json_event_names(json, &columns.old);
+    json_open(json, "totals", '{');
+    json_costs(json, "old", &columns.old, old->totals);
+    json_costs(json, "new", &columns.new, new->totals);
+    json_close(json, '}');
+    return columns;
+}
+
+void changes_end_json(Json *json, Columns *columns)
+{
+    json_close(json, '}');
+    free(columns->old.items);
+    free(columns->new.items);
+}
+
+static void write_side(Json *json, const char *key, const Function *function,
+                       const Metrics *columns)
+{
+    if (!function) {
+        json_string(json, key, NULL);
+        return;
+    }
+    json_open(json, key, '{');
+    json_function_costs(json, function, columns);
+    json_close(json, '}');
+}
+
+void changes_write_functions(Json *json, const Changes *changes, const Columns *columns)
+{
+    json_open(json, "functions", '[');
+    for (size_t i = 0; changes && i < changes->count; i++) {
+        const Change *change = &changes->items[i];
+        json_open(json, NULL, '{');
+        json_symbol(json, change_symbol(change));
+        if (is_renamed(change->pair))
+            json_string(json, "old_name", naming_show(change->pair.old->symbol.name));
+        write_side(json, "old", change->pair.old, &columns->old);
+        write_side(json, "new", change->pair.new, &columns->new);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+void changes_write_verdict(Json *json, const Verdict *verdict, const char *key, Name name,
+                           bool is_per_call)
+{
+    json_open(json, NULL, '{');
+    json_string(json, key, name);
+    json_string(json, "event", verdict->event->new.name);
+    json_count(json, "old", verdict->figures.old.cost);
+    json_count(json, "new", verdict->figures.new.cost);
+    if (is_per_call) {
+        json_count(json, "old_calls", verdict->figures.old.calls);
+        json_count(json, "new_calls", verdict->figures.new.calls);
+    }
+    json_bool(json, "passed", !verdict->has_failed);
+    json_close(json, '}');
+}

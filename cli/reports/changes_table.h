@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The pieces that every comparison prints: its heading, the functions that changed, and verdicts.
+// Text and Markdown differ by the screen.
+#ifndef ARCGRIND_REPORTS_CHANGES_TABLE_H
+#define ARCGRIND_REPORTS_CHANGES_TABLE_H
+
+#include "gate/changes.h"
+#include "text/json.h"
+#include "text/screen.h"
+
+void changes_print_heading(const Profile *old, const Profile *new, const GatedEvent *event,
+                           const Screen *screen);
+void changes_print_table(const Changes *changes, const Screen *screen);
+
+// Starts a line with PASS or FAIL, and the name, which is NULL for the total.
+void changes_print_outcome(bool has_failed, Name name, const Screen *screen);
+
+// A whole such line.
+void changes_print_verdict(const Verdict *verdict, Name name, const Limits *limits,
+                           bool is_per_call, const Screen *screen);
+
+// The events that JSON has, for the cost arrays of each side.
+typedef struct {
+    Metrics old, new;
+} Columns;
+
+// Opens the object, and writes "events" and "totals".
+Columns changes_begin_json(Json *json, const Profile *old, const Profile *new,
+                           const Limits *limits);
+void changes_end_json(Json *json, Columns *columns);
+
+// The member "functions". `changes` may be NULL, for none.
+void changes_write_functions(Json *json, const Changes *changes, const Columns *columns);
+
+// An element of "gates", whose member `key` has the name.
+void changes_write_verdict(Json *json, const Verdict *verdict, const char *key, Name name,
+                           bool is_per_call);
+
+#endif
