@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 AC_PREREQ([2.69])
-AC_INIT([Arcgrind], [1.0.0], [], [arcgrind])
+AC_INIT([Arcgrind], [2.0.0], [], [arcgrind])
 AC_CONFIG_SRCDIR([m4/valgrind.m4])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])

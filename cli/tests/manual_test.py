@@ -43,10 +43,12 @@ class Manual(Case):
 
     def test_each_command_and_option_is_documented(self):
         self.assertEqual(len(self.commands()), len(os.listdir(SOURCES / "man")) - 1)
-        guide = (SOURCES.parent / "docs" / "command.md").read_text()
+        docs = SOURCES.parent / "docs"
         for command in self.commands():
             page = (SOURCES / "man" / f"arcgrind-{command}.1").read_text().replace("\\-", "-")
-            self.assertIn(f"\n## {command}\n", guide)
+            guide = (docs / "command.md").read_text()
+            self.assertIn(f"(command/{command}.md)", guide)
+            guide += (docs / "command" / f"{command}.md").read_text()
             for option in re.findall(r"^ .{5}(--[a-z-]+)", self.output(command, "--help"), re.M):
                 if option != "--help":
                     self.assertIn(option, page, command)

@@ -31,8 +31,7 @@ def in_help(text):
 
 def in_manual(text):
     options = {}
-    for row in re.findall(r"^\| `--.*", text.partition("\n## Options")[2].partition("\n## ")[0],
-                          re.MULTILINE):
+    for row in re.findall(r"^\| `--.*", text, re.MULTILINE):
         forms, default, meaning = (cell.strip().replace("\\", "").replace("`", "")
                                    for cell in re.split(r"(?<!\\)\|", row)[1:-1])
         options.update(described(forms, default or None, meaning))
@@ -57,7 +56,7 @@ class DocumentedOptions(scenario.Scenario):
                          Option({"no", "yes"}, "no", ["--trace-jump"]))
 
     def test_the_manual(self):
-        self.assertEqual(in_manual((DOCS / "manual.md").read_text()), self.table)
+        self.assertEqual(in_manual((DOCS / "profiler/options.md").read_text()), self.table)
 
     def test_the_man_page(self):
         self.assertEqual(in_man_page((DOCS / "valgrind-arcgrind.1").read_text()), self.table)
