@@ -4,6 +4,7 @@
 #include "pub_tool_machine.h"
 #include "tool/base/auxiliary_vector.h"
 #include "tool/base/options.h"
+#include "tool/core/system.h"
 
 #if defined(VGA_amd64)
 #ifndef VEX_HWCAPS_AMD64_FMA3 // older versions take it to come with AVX2
@@ -51,6 +52,9 @@ void processor_init(void)
     }
     if (FIXED_FEATURES)
         features = FIXED_FEATURES;
+    if (features != host.hwcaps && !core_set_processor_features(features))
+        options_refuse("--fixed-cpu=yes", "This build of Valgrind does not let Arcgrind change the "
+                                          "features that it shows.");
     set_entry(AUXILIARY_HWCAP, FIXED_HWCAP);
     set_entry(AUXILIARY_HWCAP2, 0);
 }

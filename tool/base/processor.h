@@ -9,9 +9,9 @@
 
 #include "global.h"
 
-// Ends the run if the option is on and the host lacks a feature.
+// Ends the run if the option is on and cannot take effect, as when the host lacks a feature.
 void processor_init(void);
-// VEX's hwcaps to translate with.
+// VEX's hwcaps to translate with, which VG_(machine_get_VexArchInfo) gives too.
 UInt processor_features(void);
 // Equal texts mean that a program chooses the same routines.
 const HChar *processor_describe(void);

@@ -3,6 +3,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
+#include "pub_tool_machine.h"
 #include "pub_tool_vkiscnums.h"
 
 extern SysRes VG_(do_syscall)(UWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
@@ -57,4 +58,31 @@ const HChar *core_error_text(UWord error)
 Bool core_is_writable(const HChar *path)
 {
     return VG_(access)(path, False, True, False) == 0;
+}
+
+static VexArchInfo processor_of_core(void)
+{
+    VexArchInfo processor;
+    VG_(machine_get_VexArchInfo)(NULL, &processor);
+    return processor;
+}
+
+// The core's record is a static variable, and the linker cannot divert the calls that read it in a
+// core that was built with LTO. So this looks for it by its contents, among the tool's variables.
+Bool core_set_processor_features(UInt features)
+{
+    extern HChar variables_start[] __asm__("__bss_start"), variables_end[] __asm__("_end");
+    VexArchInfo known = processor_of_core();
+    for (Addr at = VG_ROUNDUP(variables_start, sizeof(Addr));
+         at + sizeof known <= (Addr)variables_end; at += sizeof(Addr)) {
+        VexArchInfo *found = (VexArchInfo *)at;
+        if (found->hwcaps != known.hwcaps || found->endness != known.endness ||
+            found->hwcache_info.caches != known.hwcache_info.caches)
+            continue;
+        found->hwcaps = features;
+        if (processor_of_core().hwcaps == features)
+            return True;
+        found->hwcaps = known.hwcaps;
+    }
+    return False;
 }

@@ -16,4 +16,8 @@ Bool core_logs_to_terminal(void);
 const HChar *core_error_text(UWord error);
 Bool core_is_writable(const HChar *path);
 
+// Changes the hwcaps that VG_(machine_get_VexArchInfo) gives to everyone, the core included.
+// Returns whether that took effect.
+Bool core_set_processor_features(UInt features);
+
 #endif

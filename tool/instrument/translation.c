@@ -6,7 +6,6 @@
 #include "pub_tool_options.h"
 #include "tool/core/translator.h"
 #include "tool/base/options.h"
-#include "tool/base/processor.h"
 
 VexTranslateResult translation_by_vex(VexTranslateArgs *request) __asm__("__real_LibVEX_Translate");
 VexTranslateResult translation_make(VexTranslateArgs *request) __asm__("__wrap_LibVEX_Translate");
@@ -148,7 +147,6 @@ VexTranslateResult translation_make(VexTranslateArgs *request)
     VexTranslateResult result;
     Int usual_length = VG_(clo_vex_control).guest_max_insns, length = usual_length;
     current = request;
-    request->archinfo_guest.hwcaps = request->archinfo_host.hwcaps = processor_features();
     instrument_by_core = request->instrument1;
     request->instrument1 = instrument;
     while (length > 1 && !attempt(request, &result)) {
