@@ -108,15 +108,13 @@ static void mapped(Addr start, SizeT size, Bool readable UNUSED, Bool writable U
                    Bool executable UNUSED, ULong debug_info)
 {
     process_mapped((Range){start, start + size});
-    if (debug_info)
-        objects_note_file(start);
+    objects_note_mapping(start, debug_info != 0);
 }
 
 static void mapped_at_start(Addr start, SizeT size UNUSED, Bool readable UNUSED,
                             Bool writable UNUSED, Bool executable UNUSED, ULong debug_info)
 {
-    if (debug_info)
-        objects_note_file(start);
+    objects_note_mapping(start, debug_info != 0);
 }
 
 static void unmapped(Addr start, SizeT size)

@@ -26,7 +26,7 @@ it runs on amd64-linux, x86-linux and arm64-linux])])
     ag_secondary=no
     AS_IF([test "$VALGRIND_ARCH" = amd64 && test "$enable_x86" != no],
         [AG_PLATFORM([SECONDARY], [x86], [ag_secondary=yes], [AG_NO_SECONDARY])])
-    TOOL_LDFLAGS="$TOOL_LDFLAGS $ag_wrap_flags"
+    TOOL_LDFLAGS="$TOOL_LDFLAGS $ag_core_flags"
     AM_CONDITIONAL([HAVE_DIRECT], [test "$VALGRIND_ARCH" = amd64])
     AM_CONDITIONAL([HAVE_SECONDARY], [test $ag_secondary = yes])
     AM_CONDITIONAL([HAVE_X86], [test $ag_secondary = yes || test "$VALGRIND_ARCH" = x86])
@@ -74,17 +74,24 @@ AC_DEFUN([AG_CORE_PRIVATE], [
             #include "tool/core/memory.c"
             #include "tool/core/signals.c"
             #include "tool/core/system.c"
-            #include "tool/core/translator.c"], [],
+            #include "tool/core/translator.c"
+            #include "tool/core/unwind_tables.c"], [],
         [AC_MSG_ERROR([Arcgrind does not support Valgrind $VALGRIND_VERSION: config.log says why])])
 
-    dnl The linker can divert a call only if it is between two members of the archive, which
-    dnl link-time optimisation may have joined. If it does, a missing wrapper is an error.
-    ag_wrap_flags=
-    for ag_reader in read_debuginfo_dwarf3 new_dwarf3_reader; do
-        ag_wrap_flags="$ag_wrap_flags -Wl,--wrap=vgModuleLocal_$ag_reader"
-        AG_TRY_TOOL([whether the core insists on its $ag_reader], [PRIMARY],
-            [-Wl,--wrap=vgModuleLocal_$ag_reader], [],
-            [AC_MSG_WARN([this Valgrind will read DWARF that Arcgrind has no use for,
-so programs will start more slowly])], [])
+    dnl Replacing a function works in any core, since it is part of resolving symbols.
+    ag_core_flags="-Wl,--defsym=vgModuleLocal_read_debuginfo_dwarf3=core_skip_dwarf \
+-Wl,--defsym=vgModuleLocal_new_dwarf3_reader=core_skip_dwarf"
+
+    dnl Wrapping one works only for calls between two members of the archive, which link-time
+    dnl optimisation may have joined. Where it works, a missing wrapper is an error.
+    ag_wrap_flags= ag_can_wrap=yes
+    for ag_function in vgModuleLocal_read_callframe_info_dwarf3 vgPlain_use_CF_info; do
+        ag_wrap_flags="$ag_wrap_flags -Wl,--wrap=$ag_function,-u,$ag_function"
+        AS_IF([test $ag_can_wrap = yes],
+            [AG_TRY_TOOL([whether the core insists on its own $ag_function], [PRIMARY],
+                [-Wl,--wrap=$ag_function], [], [ag_can_wrap=no], [])])
     done
+    AS_IF([test $ag_can_wrap = yes], [ag_core_flags="$ag_core_flags $ag_wrap_flags"],
+        [AC_MSG_WARN([this Valgrind was built with link-time optimisation and will read all
+unwind tables at once, so programs will start more slowly])])
 ])

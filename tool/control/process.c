@@ -7,6 +7,7 @@
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
 #include "tool/core/system.h"
+#include "tool/core/unwind_tables.h"
 #include "tool/control/benchmarks.h"
 #include "tool/control/ending.h"
 #include "tool/control/fixed_random.h"
@@ -23,6 +24,8 @@ static Int vgdb_files_owner;
 
 void process_init(void)
 {
+    if (!options.instr_atstart)
+        core_stop_deferring_unwind_tables();
     vgdb_files_owner = VG_(geteuid)();
 }
 

@@ -1,24 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/core/debug_info.h"
 
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_vki.h"
+
 // On our platforms the core's SymAVMAs is one address.
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *);
 extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *, Int, Addr *, UInt *, const HChar **,
                                        const HChar ***, Bool *, Bool *, Bool *);
 extern Bool VG_(get_fnname_raw)(DiEpoch, Addr, const HChar **);
 extern void VG_(demangle)(Bool, Bool, const HChar *, const HChar **);
+extern ULong VG_(di_notify_mmap)(Addr, Bool, Int);
+extern SysRes VG_(am_mmap_file_float_valgrind)(SizeT, UInt, Int, Off64T);
+extern Bool VG_(am_notify_mprotect)(Addr, SizeT, UInt);
 extern const HChar *VG_(clo_extra_debuginfo_path);
 extern Bool VG_(clo_enable_debuginfod) __attribute__((weak)); // from 3.20 on
 
-// The linker sends the core's calls to its two readers of DWARF here (see m4/platforms.m4), as the
-// helper does their job. The core still reads symbols and unwind tables.
-void skip_line_tables(void) __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
-void skip_line_tables(void)
-{
-}
-
-void skip_inlined_calls(void) __asm__("__wrap_vgModuleLocal_new_dwarf3_reader");
-void skip_inlined_calls(void)
+// The linker puts this in the place of the core's two readers of DWARF (see m4/platforms.m4), as
+// the helper does their job. The core still reads symbols and unwind tables.
+void core_skip_dwarf(void);
+void core_skip_dwarf(void)
 {
 }
 
@@ -69,6 +70,27 @@ const HChar *core_demangle(const HChar *mangled)
     const HChar *name;
     VG_(demangle)(True, True, mangled, &name);
     return name;
+}
+
+// Only the core's record of the mapping changes, and only for a moment.
+Bool core_offer_as_code(Range mapping)
+{
+    SizeT size = mapping.end - mapping.start;
+    VG_(am_notify_mprotect)(mapping.start, size, VKI_PROT_READ | VKI_PROT_EXEC);
+    Bool has_read = VG_(di_notify_mmap)(mapping.start, False, -1) != 0;
+    VG_(am_notify_mprotect)(mapping.start, size, VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC);
+    return has_read;
+}
+
+// The mapping stays, since the core would drop the symbols if another object came to its place.
+Bool core_offer_as_data(Int file, SizeT size, Addr *mapping)
+{
+    if (!*mapping) {
+        SysRes mapped =
+            VG_(am_mmap_file_float_valgrind)(size, VKI_PROT_READ | VKI_PROT_WRITE, file, 0);
+        *mapping = sr_isError(mapped) ? 0 : sr_Res(mapped);
+    }
+    return *mapping && VG_(di_notify_mmap)(*mapping, True, -1) != 0;
 }
 
 const HChar *core_extra_debuginfo_path(void)

@@ -16,6 +16,13 @@ const HChar **core_aliases_at(const DebugInfo *info, Addr address);
 const HChar *core_mangled_name_at(Addr address);
 const HChar *core_demangle(const HChar *mangled);
 
+// The core reads an object's symbols once it has seen a mapping of code that is not writable and,
+// in 3.19, one of data. These stand in for what an object lacks, and return whether it has read
+// them. The first is for the program's own mapping of writable code.
+Bool core_offer_as_code(Range mapping);
+// This maps the start of the file for the tool, unless `mapping` is already such a place.
+Bool core_offer_as_data(Int file, SizeT size, Addr *mapping);
+
 // What the user has told the core about separate debug files. The path is empty if not given.
 const HChar *core_extra_debuginfo_path(void);
 Bool core_allows_debuginfod(void);

@@ -104,6 +104,23 @@ Name *elf_read_build_id(Int file)
     return id;
 }
 
+SizeT elf_size_if_without_data(Int file)
+{
+    FileHeader header;
+    SegmentHeader segment;
+    SizeT size = 0;
+    if (!read_header(file, &header))
+        return 0;
+    for (UInt i = 0; read_segment(file, &header, i, &segment); i++) {
+        if (segment.p_type != PT_LOAD)
+            continue;
+        if ((segment.p_flags & (PF_W | PF_X)) == PF_W && segment.p_filesz)
+            return 0;
+        size = MAX(size, segment.p_offset + segment.p_filesz);
+    }
+    return size;
+}
+
 static Bool read_section(Int file, const FileHeader *header, UInt index, SectionHeader *section)
 {
     return read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);

@@ -27,6 +27,9 @@ typedef struct {
 ElfLayout elf_read_layout(Int file, PtrdiffT bias, Range text);
 // In hexadecimal, or NULL.
 Name *elf_read_build_id(Int file);
+// How far into the file its segments reach, if it is an object and none of them is plain data:
+// writable and not executable. Otherwise 0.
+SizeT elf_size_if_without_data(Int file);
 
 // One that overlaps the range, or NULL.
 const Range *elf_find_segment(const ElfLayout *layout, Range range);

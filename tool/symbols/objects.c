@@ -4,6 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
 #include "tool/base/keyed_table.h"
+#include "tool/symbols/dataless.h"
 #include "tool/symbols/helper.h"
 
 typedef struct {
@@ -138,8 +139,20 @@ static const DebugInfo *next_of_file(const DebugInfo *info, Addr address)
     return NULL;
 }
 
-void objects_note_file(Addr address)
+// Whether the core has read an object whose code lies in the mapping at the address.
+static Bool has_symbols_for(Addr address)
 {
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+    for (const DebugInfo *info = NULL; (info = next_of_file(info, address));)
+        if (ranges_overlap(text_of(info), (Range){segment->start, segment->end + 1}))
+            return True;
+    return False;
+}
+
+void objects_note_mapping(Addr address, Bool has_symbols)
+{
+    if (!has_symbols && (has_symbols_for(address) || !dataless_read_symbols(address)))
+        return;
     // Looking up an address reorders the core's list, so that waits until the walk is over.
     XArray *texts = NEW_ARRAY(Addr);
     for (const DebugInfo *info = NULL; (info = next_of_file(info, address));) {

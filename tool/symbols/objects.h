@@ -18,9 +18,9 @@ typedef struct {
     Bool lacks_lines; // the helper has none for it, so there is no need to ask
 } Object;
 
-// For when the core has just read the symbols of the file that is mapped at this address. The
-// file is read now, since its path may name another, or none, by the time that its code runs.
-void objects_note_file(Addr address);
+// For each new mapping. If it has made the core read a file's symbols, the file is read now too,
+// since its path may name another, or none, by the time that its code runs.
+void objects_note_mapping(Addr address, Bool has_symbols);
 
 // Never NULL: code outside all objects belongs to objects_anonymous().
 Object *objects_at(Addr address);
