@@ -85,6 +85,7 @@ PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-dri
 AM_TESTS_ENVIRONMENT = unset VALGRIND_LIB VALGRIND_OPTS; \
 	export ARCGRIND="$(abs_builddir)/sanitized$(EXEEXT)" CC="$(CC)" CXX="$(CXX)" \
 	VALGRIND_CFLAGS="$(VALGRIND_CFLAGS)" PYTHONUTF8=1 PYTHONPATH="$(abs_top_srcdir)/tests/lib" \
+	XDG_CACHE_HOME="$(abs_top_builddir)/tests/work/cache" \
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99;
 
 ## Fuzzing, with clang's libFuzzer

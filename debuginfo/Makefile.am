@@ -3,6 +3,8 @@
 
 noinst_PROGRAMS = arcgrind-debuginfo
 arcgrind_debuginfo_SOURCES = \
+	cache.c cache.h \
+	cache_files.c cache_files.h \
 	channel.c channel.h \
 	containers.c containers.h \
 	cxx_names.c cxx_names.h \

@@ -28,18 +28,48 @@ static bool channel_write(int channel, const void *bytes, size_t size)
     return true;
 }
 
-static void answer(Object *object, Query query, bool has_calls, Array *output)
+static void read_answer(Object *object, RequestKind kind, Query query, Array *output)
 {
+    object_open_dwarf(object);
     Reply reply = reply_start(query);
     reply.answer.lacks_dwarf = !object->dwarf;
-    lines_describe(object, &reply, has_calls ? SPELLING_PLAIN : SPELLING_CALLGRIND);
-    if (has_calls)
+    lines_describe(object, &reply, kind == REQUEST_CALLS ? SPELLING_PLAIN : SPELLING_CALLGRIND);
+    if (kind == REQUEST_CALLS)
         inlined_calls_describe(object, &reply);
     if (object->problem && !object->has_told_problem) {
         reply.answer.problem = reply_add_text(&reply, object->problem);
         object->has_told_problem = true;
     }
     reply_finish(&reply, output);
+}
+
+// This depends on the links in the file system, so the cache has the paths from before it.
+static void tidy_paths(Object *object, Answer *answer)
+{
+    const uint32_t *starts = (const uint32_t *)answer_part(answer, PART_FILES);
+    for (size_t i = 0; i < answer->sizes[PART_FILES] / sizeof *starts; i++)
+        path_tidy(answer_part(answer, PART_TEXT) + starts[i], &object->ambiguous_paths);
+}
+
+static void answer(Object *object, RequestKind kind, Query query, Array *output)
+{
+    size_t start = output->size;
+    bool is_cached = cache_find(object->cache, kind, query, output);
+    if (!is_cached)
+        read_answer(object, kind, query, output);
+    Answer *answer = (Answer *)&ARRAY_AT(char, output, start);
+    if (!is_cached && !object->problem && !object->has_split_units)
+        cache_add(object->cache, kind, query, answer);
+    if (kind == REQUEST_CALLS)
+        tidy_paths(object, answer);
+}
+
+static void prepare(Object *object, Query query)
+{
+    if (cache_find(object->cache, REQUEST_LINES, query, NULL))
+        return;
+    object_open_dwarf(object);
+    lines_prepare(object, query);
 }
 
 // No object is locked while this writes, since the process at the other end may be stopped.
@@ -51,9 +81,9 @@ static bool serve_request(int channel, Request request)
     for (uint32_t i = 0; is_open && i < request.count; i++) {
         Object *object = objects_lock(queries[i].file);
         if (request.kind == REQUEST_PREPARE)
-            lines_prepare(object, queries[i]);
+            prepare(object, queries[i]);
         else
-            answer(object, queries[i], request.kind == REQUEST_CALLS, &output);
+            answer(object, request.kind, queries[i], &output);
         objects_unlock(object);
         if (output.size >= OUTPUT_BATCH || i + 1 == request.count ||
             queries[i + 1].file != queries[i].file) {

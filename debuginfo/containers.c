@@ -3,7 +3,6 @@
 
 #include "debuginfo/protocol.h"
 
-#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +38,14 @@ char *format(const char *pattern, ...)
     return checked(length < 0 ? NULL : text);
 }
 
+char *hexadecimal(const void *bytes, size_t size)
+{
+    char *digits = allocate(2 * size + 1);
+    for (size_t i = 0; i < size; i++)
+        sprintf(digits + 2 * i, "%02x", ((const unsigned char *)bytes)[i]);
+    return digits;
+}
+
 void array_append(Array *array, const void *bytes, size_t size)
 {
     if (!size)
@@ -70,21 +77,62 @@ size_t array_rank(const Array *array, size_t element_size, uint64_t key)
     return low;
 }
 
-typedef struct {
+uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 32;
+}
+
+uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0;
+    while (*text)
+        hash = hash_mix(hash, (unsigned char)*text++);
+    return hash;
+}
+
+// libc's tsearch took a tenth of the helper's time.
+struct MapEntry {
+    MapEntry *next;
     uint64_t key;
     void *value;
-} Entry;
+};
 
-static int compare_entries(const void *a, const void *b)
+static MapEntry **bucket_of(const Map *map, uint64_t key)
 {
-    return ORDER(((const Entry *)a)->key, ((const Entry *)b)->key);
+    return &map->buckets[hash_mix(0, key) & (map->bucket_count - 1)];
+}
+
+static void link_entry(Map *map, MapEntry *entry)
+{
+    MapEntry **bucket = bucket_of(map, entry->key);
+    entry->next = *bucket;
+    *bucket = entry;
+}
+
+static void grow(Map *map)
+{
+    Map old = *map;
+    map->bucket_count = old.bucket_count ? 4 * old.bucket_count : 8;
+    map->buckets = allocate(map->bucket_count * sizeof(MapEntry *));
+    for (size_t i = 0; i < old.bucket_count; i++) {
+        for (MapEntry *entry = old.buckets[i], *next; entry; entry = next) {
+            next = entry->next;
+            link_entry(map, entry);
+        }
+    }
+    free(old.buckets);
 }
 
 void **map_slot(Map *map, uint64_t key)
 {
-    Entry wanted = {key, NULL};
-    Entry **found = checked(tsearch(&wanted, &map->root, compare_entries));
-    if (*found == &wanted)
-        *found = memcpy(allocate(sizeof wanted), &wanted, sizeof wanted);
-    return &(*found)->value;
+    for (MapEntry *entry = map->count ? *bucket_of(map, key) : NULL; entry; entry = entry->next)
+        if (entry->key == key)
+            return &entry->value;
+    if (map->count++ == map->bucket_count)
+        grow(map);
+    MapEntry *entry = allocate(sizeof *entry);
+    entry->key = key;
+    link_entry(map, entry);
+    return &entry->value;
 }

@@ -15,6 +15,7 @@ _Noreturn void fail(const char *reason);
 
 void *allocate(size_t size); // zeroed
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+char *hexadecimal(const void *bytes, size_t size);
 
 // Elements of one type, which move as it grows. It starts as {0}.
 typedef struct {
@@ -31,9 +32,14 @@ void array_free(Array *array);
 // For sorted elements that start with a uint64_t: how many of these are at most `key`.
 size_t array_rank(const Array *array, size_t element_size, uint64_t key);
 
+uint64_t hash_mix(uint64_t hash, uint64_t value);
+uint64_t hash_text(const char *text);
+
 // From numbers or addresses to pointers. It starts as {0}.
+typedef struct MapEntry MapEntry;
 typedef struct {
-    void *root;
+    MapEntry **buckets;
+    size_t count, bucket_count;
 } Map;
 
 // The place of the key's value, which is NULL at first and never moves.

@@ -8,18 +8,12 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #define SYSTEM_DEBUG_PATH "/usr/lib/debug"
-
-typedef struct {
-    Elf *elf; // NULL if there is no such file
-    int descriptor;
-} ElfFile;
 
 // The right debug file has the build id or, if there is none, the checksum.
 typedef struct {
@@ -92,9 +86,7 @@ static void try_path(ElfFile *found, const Link *link, char *path)
 
 static void try_build_id(ElfFile *found, const Link *link, const char *root)
 {
-    char *digits = allocate(2 * link->build_id_size + 1);
-    for (ssize_t i = 0; i < link->build_id_size; i++)
-        sprintf(digits + 2 * i, "%02x", ((const unsigned char *)link->build_id)[i]);
+    char *digits = hexadecimal(link->build_id, link->build_id_size);
     try_path(found, link, format("%s/.build-id/%.2s/%s.debug", root, digits, digits + 2));
     free(digits);
 }
@@ -156,22 +148,21 @@ static char *directory_of(int descriptor)
     return format("%.*s", slash ? (int)(slash - path) : 0, path);
 }
 
-static Dwarf *begin_dwarf(ElfFile file, char **problem);
-
-// dwz moves what several files have in common to one more file.
-static void add_shared_part(Dwarf *dwarf, int descriptor, char **problem)
+// The link is a name that ends in NUL, and then a build id.
+static ElfFile find_shared_part(ElfFile file, char **problem)
 {
-    Link link = {0};
-    link.build_id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &link.name, &link.build_id);
-    if (link.build_id_size <= 0)
-        return;
-    char *directory = directory_of(descriptor);
-    ElfFile file = follow(&link, directory);
+    const Elf_Data *data = sections_data(file.elf, ".gnu_debugaltlink");
+    const char *end = data && data->d_buf ? memchr(data->d_buf, '\0', data->d_size) : NULL;
+    if (!end)
+        return (ElfFile){0};
+    Link link = {.name = data->d_buf, .build_id = end + 1};
+    link.build_id_size = link.name + data->d_size - (end + 1);
+    char *directory = directory_of(file.descriptor);
+    ElfFile found = follow(&link, directory);
     free(directory);
-    if (file.elf)
-        dwarf_setalt(dwarf, begin_dwarf(file, problem));
-    else
+    if (!found.elf)
         *problem = format("its shared part %s is missing, or from another build", link.name);
+    return found;
 }
 
 // The file stays open for as long as the helper runs, unless this fails.
@@ -215,15 +206,20 @@ static ElfFile find_separate_file(ElfFile file, char **problem)
     return found;
 }
 
-Dwarf *debug_files_open(int descriptor, char **problem)
+DebugFiles debug_files_find(int descriptor, char **problem)
 {
     ElfFile file = begin_file(descriptor);
     if (!file.elf)
         *problem = format("%s", elf_errmsg(-1));
     else if (!has_dwarf(file.elf))
         file = find_separate_file(file, problem);
-    Dwarf *dwarf = file.elf ? begin_dwarf(file, problem) : NULL;
-    if (dwarf)
-        add_shared_part(dwarf, file.descriptor, problem);
+    return (DebugFiles){file, file.elf ? find_shared_part(file, problem) : (ElfFile){0}};
+}
+
+Dwarf *debug_files_read(DebugFiles files, char **problem)
+{
+    Dwarf *dwarf = files.main.elf ? begin_dwarf(files.main, problem) : NULL;
+    if (dwarf && files.shared.elf)
+        dwarf_setalt(dwarf, begin_dwarf(files.shared, problem));
     return dwarf;
 }

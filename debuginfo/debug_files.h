@@ -10,7 +10,20 @@
 // `extra_path` may be NULL.
 void debug_files_configure(const char *extra_path, bool uses_debuginfod);
 
-// Closes the descriptor. Returns NULL if there is no DWARF. Sets `problem` if there should be
-// some and it is missing, wholly or in part.
-Dwarf *debug_files_open(int descriptor, char **problem);
+typedef struct {
+    Elf *elf; // NULL if there is no such file
+    int descriptor;
+} ElfFile;
+
+typedef struct {
+    ElfFile main;
+    ElfFile shared; // where dwz has moved what several files have in common
+} DebugFiles;
+
+// These two set `problem` if there should be DWARF and it is missing, wholly or in part.
+// Finding the files reads only their headers. It takes over the object's descriptor.
+DebugFiles debug_files_find(int descriptor, char **problem);
+// Returns NULL if there is no DWARF.
+Dwarf *debug_files_read(DebugFiles files, char **problem);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The helper that reads DWARF for the tool, which starts it. protocol.h says how they talk.
 // The first thread only takes notices, so it sees the run end even while the others are busy.
+#include "debuginfo/cache_files.h"
 #include "debuginfo/channel.h"
 #include "debuginfo/debug_files.h"
 #include "debuginfo/objects.h"
@@ -43,6 +44,13 @@ static void set_mark(uint64_t number)
     *map_slot(&marks, number) = &marks;
 }
 
+// exit() would tidy up under the other threads.
+static _Noreturn void finish(void)
+{
+    cache_save_all();
+    _exit(EXIT_SUCCESS);
+}
+
 // Returns if other processes still need the helper.
 static void see_off(int socket, uint64_t mark_count)
 {
@@ -57,7 +65,7 @@ static void see_off(int socket, uint64_t mark_count)
             set_mark(notice.number);
     for (uint64_t i = 0; i < mark_count; i++)
         send(socket, &(char){*map_slot(&marks, i) != NULL}, 1, MSG_NOSIGNAL);
-    _exit(EXIT_SUCCESS);
+    finish();
 }
 
 // Holding one of the program's pipes would keep its reader from seeing the end.
@@ -93,6 +101,7 @@ static void leave_the_program_behind(void)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGXFSZ, SIG_IGN); // for a limit that the cache runs into
     signal(SIGSEGV, report_crash);
     signal(SIGBUS, report_crash);
     signal(SIGABRT, report_crash);
@@ -110,6 +119,7 @@ int main(int argc, char **argv)
     debug_files_configure(realpath(argv[ARGUMENT_EXTRA_PATH], NULL),
                           strcmp(argv[ARGUMENT_DEBUGINFOD], "yes") == 0);
     leave_the_program_behind();
+    cache_files_init();
 
     Notice notice;
     for (int descriptor; receive(&notice, &descriptor);) {
@@ -122,5 +132,5 @@ int main(int argc, char **argv)
         else
             see_off(descriptor, notice.number);
     }
-    _exit(EXIT_SUCCESS); // exit() would tidy up under the other threads
+    finish();
 }

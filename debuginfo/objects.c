@@ -11,28 +11,43 @@
 typedef struct {
     Object object;
     pthread_mutex_t lock;
-    int descriptor; // -1 once the file has been opened
+    int descriptor;   // -1 once its debug files have been sought
+    DebugFiles files; // empty once they have been opened
 } Record;
 
 static Map records;
 static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t record_added = PTHREAD_COND_INITIALIZER;
 
-static Object *lock_and_open(Record *record)
+static Object *lock_and_find(Record *record)
 {
     pthread_mutex_lock(&record->lock);
     Object *object = &record->object;
     if (record->descriptor >= 0) {
-        object->dwarf = debug_files_open(record->descriptor, &object->problem);
-        object->has_supplement = object->dwarf && sections_has(dwarf_getelf(object->dwarf), "sup");
+        record->files = debug_files_find(record->descriptor, &object->problem);
+        object->cache = object->problem ? NULL : cache_open(record->files);
     }
     record->descriptor = -1;
     return object;
 }
 
+void object_open_dwarf(Object *object)
+{
+    Record *record = (Record *)object;
+    if (!record->files.main.elf)
+        return;
+    object->dwarf = debug_files_read(record->files, &object->problem);
+    object->has_supplement = object->dwarf && sections_has(dwarf_getelf(object->dwarf), "sup");
+    record->files = (DebugFiles){0};
+}
+
+// If earlier runs have left answers, they will probably do.
 static void *open_early(void *record)
 {
-    objects_unlock(lock_and_open(record));
+    Object *object = lock_and_find(record);
+    if (cache_is_empty(object->cache))
+        object_open_dwarf(object);
+    objects_unlock(object);
     return NULL;
 }
 
@@ -63,7 +78,7 @@ Object *objects_lock(uint64_t id)
     while (!*slot)
         pthread_cond_wait(&record_added, &records_lock);
     pthread_mutex_unlock(&records_lock);
-    return lock_and_open(*slot);
+    return lock_and_find(*slot);
 }
 
 void objects_unlock(Object *object)

@@ -5,12 +5,15 @@
 #include "debuginfo/lines.h"
 #include "debuginfo/rust_names.h"
 
-#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
+// What one unit knows of a function. Nothing here depends on the instance that was seen first, so
+// an answer is the same whichever others came before it, and can be cached.
 typedef struct {
-    Origin origin; // but for the name and the file
-    const char *name, *file;
+    Origin origin; // but for the name, the file and the line
+    const char *name;
+    bool needs_line; // to tell the name from its namesakes
     uint32_t number; // in the last reply that held it
 } Record;
 
@@ -43,14 +46,12 @@ static bool is_cxx(Unit *unit, Dwarf_Die *origin)
 }
 
 // Where classes and scopes are not described, only its line tells a function from its namesakes.
-static const char *plain_name(Unit *home, Dwarf_Die *origin, unsigned line)
+static bool needs_line(Unit *home, const char *name)
 {
-    const char *name = die_text(origin, DW_AT_name);
     if (!name || unit_has_types(home))
-        return name;
+        return false;
     bool is_lambda = name[0] == '{' || strncmp(name, "operator()", strlen("operator()")) == 0;
-    return is_lambda || unit_inlines_namesakes(home, name) ? format("%s(line %u)", name, line)
-                                                           : name;
+    return is_lambda || unit_inlines_namesakes(home, name);
 }
 
 static void choose_name(Record *record, Unit *unit, Dwarf_Die *origin)
@@ -68,8 +69,10 @@ static void choose_name(Record *record, Unit *unit, Dwarf_Die *origin)
         record->name = cxx_function_name(unit->object, origin);
         record->origin.flags = record->name ? ORIGIN_NAMES_COPIES : 0;
     }
-    if (!record->name)
-        record->name = linkage_name ? linkage_name : plain_name(home, origin, record->origin.line);
+    if (!record->name) {
+        record->name = linkage_name ? linkage_name : die_text(origin, DW_AT_name);
+        record->needs_line = !linkage_name && needs_line(home, record->name);
+    }
 }
 
 // Go and the least levels of debug information do not say where a function is declared. The
@@ -86,17 +89,25 @@ static SourcePlace find_place(Unit *unit, Dwarf_Die *instance, uint64_t address)
     return lines_first_from(unit, address);
 }
 
-static Record *record_of(Unit *unit, Dwarf_Die *instance, uint64_t address)
+// Offsets repeat from run to run. Those of split units collide, but such answers are not cached.
+static uint64_t id_of(const Object *object, Dwarf_Die *origin)
 {
-    static atomic_uint last_id;
+    enum { IN_MAIN_FILE, IN_SHARED_PART, IN_SPLIT_PART, PLACES };
+    Dwarf *home = dwarf_cu_getdwarf(origin->cu);
+    if (home == object->dwarf)
+        return dwarf_dieoffset(origin) * PLACES + IN_MAIN_FILE;
+    if (home == dwarf_getalt(object->dwarf))
+        return dwarf_dieoffset(origin) * PLACES + IN_SHARED_PART;
+    return (uint64_t)(uintptr_t)origin->addr * PLACES + IN_SPLIT_PART;
+}
+
+static Record *record_of(Unit *unit, Dwarf_Die *instance)
+{
     Dwarf_Die origin = die_follow(*instance, DW_AT_abstract_origin);
-    void **slot = map_slot(&unit->object->origins, (uintptr_t)origin.addr);
+    void **slot = map_slot(&unit->origins, (uintptr_t)origin.addr);
     if (!*slot) {
         Record *record = *slot = allocate(sizeof *record);
-        record->origin.id = ++last_id;
-        SourcePlace place = find_place(unit, instance, address);
-        record->file = place.file;
-        record->origin.line = place.line;
+        record->origin.id = id_of(unit->object, &origin);
         choose_name(record, unit, &origin);
     }
     return *slot;
@@ -104,7 +115,7 @@ static Record *record_of(Unit *unit, Dwarf_Die *instance, uint64_t address)
 
 uint32_t origins_add(Reply *reply, Unit *unit, Dwarf_Die *instance, uint64_t address)
 {
-    Record *record = record_of(unit, instance, address);
+    Record *record = record_of(unit, instance);
     if (!record->name)
         return 0;
     Array *added = &reply->parts[PART_ORIGINS];
@@ -112,9 +123,13 @@ uint32_t origins_add(Reply *reply, Unit *unit, Dwarf_Die *instance, uint64_t add
         ARRAY_AT(Origin, added, record->number - 1).id == record->origin.id)
         return record->number;
 
+    SourcePlace place = find_place(unit, instance, address);
+    char *with_line = record->needs_line ? format("%s(line %u)", record->name, place.line) : NULL;
     Origin origin = record->origin;
-    origin.name = reply_add_text(reply, record->name);
-    origin.file = reply_add_file(reply, record->file);
+    origin.name = reply_add_text(reply, with_line ? with_line : record->name);
+    origin.file = reply_add_file(reply, place.file);
+    origin.line = place.line;
+    free(with_line);
     array_append(added, &origin, sizeof origin);
     return record->number = ARRAY_COUNT(Origin, added);
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "debuginfo/paths.h"
 
-#include "debuginfo/containers.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,9 +32,8 @@ static char *without_dots(const char *path)
 static bool leads_elsewhere(const char *path, const char *shorter)
 {
     struct stat file, other;
-    return strstr(path, "/../") && stat(path, &file) == 0 &&
-           (stat(shorter, &other) != 0 || file.st_ino != other.st_ino ||
-            file.st_dev != other.st_dev);
+    return stat(path, &file) == 0 && (stat(shorter, &other) != 0 || file.st_ino != other.st_ino ||
+                                      file.st_dev != other.st_dev);
 }
 
 // libdw has put the directory in front of the names of files that lie directly in it.
@@ -52,15 +49,18 @@ char *path_spell(const char *name, const char *directory, unsigned version, Spel
     bool repeats = spelling == SPELLING_CALLGRIND && version >= 5;
     bool is_whole = *name == '/' || !directory || !*directory ||
                     (!repeats && lies_directly_in(name, directory));
-    char *path = is_whole ? format("%s", name) : format("%s/%s", directory, name);
-    if (spelling == SPELLING_CALLGRIND)
-        return path;
+    return is_whole ? format("%s", name) : format("%s/%s", directory, name);
+}
 
-    char *plain = without_dots(path);
-    if (leads_elsewhere(path, plain)) {
-        free(plain);
-        return path;
+void path_tidy(char *path, Map *ambiguous)
+{
+    char *plain = without_dots(path), *chosen = plain;
+    if (strstr(path, "/../")) {
+        void **slot = map_slot(ambiguous, hash_text(path));
+        if (!*slot)
+            *slot = format("%s", leads_elsewhere(path, plain) ? path : plain);
+        chosen = *slot;
     }
-    free(path);
-    return plain;
+    memccpy(path, chosen, '\0', strlen(path) + 1);
+    free(plain);
 }

@@ -54,7 +54,7 @@ typedef struct {
     uint64_t file, start, end;
 } Query;
 
-// An Answer is followed by these arrays, in this order.
+// An Answer is followed by these arrays, in this order. Together they take a multiple of 8 bytes.
 typedef enum {
     PART_ORIGINS, // of Origin
     PART_CALLS,   // of InlinedCall, each after the call that it lies in
@@ -74,18 +74,34 @@ typedef struct {
     uint32_t lacks_dwarf;       // 1 if the file has none at all
 } Answer;
 
+static inline uint64_t answer_size(const Answer *answer)
+{
+    uint64_t size = sizeof *answer;
+    for (int i = 0; i < PART_COUNT; i++)
+        size += answer->sizes[i];
+    return size;
+}
+
+static inline char *answer_part(Answer *answer, AnswerPart part)
+{
+    char *start = (char *)(answer + 1);
+    for (AnswerPart i = 0; i < part; i++)
+        start += answer->sizes[i];
+    return start;
+}
+
 enum {
     // The symbol table has no name, or no good one, so out-of-line copies take this name too.
     ORIGIN_NAMES_COPIES = 1
 };
 
-// A function of the source.
+// A function of the source. Where compilers say little, Answers may differ on all but its id.
 typedef struct {
+    uint64_t id;
     uint64_t copy; // if not 0, the symbol at this address has a better name than `name`
-    uint32_t id;   // the same in every Answer
     uint32_t name; // in the text; mangled, if the compiler gave a mangled name
     uint32_t file, line;
-    uint32_t flags, unused;
+    uint32_t flags;
 } Origin;
 
 typedef struct {

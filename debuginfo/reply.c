@@ -33,6 +33,9 @@ void reply_finish(Reply *reply, Array *output)
 {
     for (size_t i = 0; i < PART_COUNT; i++)
         reply->answer.sizes[i] = reply->parts[i].size;
+    size_t padding = -answer_size(&reply->answer) % sizeof(uint64_t);
+    array_append(&reply->parts[PART_TEXT], &(uint64_t){0}, padding);
+    reply->answer.sizes[PART_TEXT] += padding;
     array_append(output, &reply->answer, sizeof reply->answer);
     for (size_t i = 0; i < PART_COUNT; i++) {
         array_append(output, reply->parts[i].bytes, reply->parts[i].size);

@@ -9,16 +9,31 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// What follows ".debug_" or ".zdebug_" in the section's name; otherwise "".
-static const char *name_of(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+// "" for a section that has no contents.
+static const char *full_name_of(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0 || !gelf_getshdr(section, header) ||
         header->sh_type == SHT_NOBITS)
         return "";
     const char *name = elf_strptr(elf, names, header->sh_name);
-    const char *stem = name ? strstr(name, "debug_") : NULL;
+    return name ? name : "";
+}
+
+// What follows ".debug_" or ".zdebug_" in the section's name; otherwise "".
+static const char *name_of(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+    const char *name = full_name_of(elf, section, header), *stem = strstr(name, "debug_");
     return stem && stem - name <= 2 ? stem + strlen("debug_") : "";
+}
+
+const Elf_Data *sections_data(Elf *elf, const char *full_name)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (strcmp(full_name_of(elf, section, &header), full_name) == 0)
+            return elf_getdata(section, NULL);
+    return NULL;
 }
 
 bool sections_has(Elf *elf, const char *name)

@@ -9,5 +9,7 @@
 bool sections_has(Elf *elf, const char *name);
 // Saves libdw the time of decompressing them. The file must be mapped privately.
 void sections_prepare(Elf *elf);
+// NULL if there is no such section.
+const Elf_Data *sections_data(Elf *elf, const char *full_name);
 
 #endif

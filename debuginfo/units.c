@@ -147,6 +147,7 @@ void unit_read_functions(Unit *unit)
     Dwarf_Die root = unit->die, split;
     if (dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
         type == DW_UT_skeleton) {
+        unit->object->has_split_units = true;
         const char *name = die_text(&root, DW_AT_dwo_name);
         name = name ? name : die_text(&root, DW_AT_GNU_dwo_name);
         if (split.addr) {

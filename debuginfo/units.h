@@ -18,6 +18,7 @@ typedef struct {
     Array functions;      // of Extent, whose owners are the addresses of subprograms' entries
     Dwarf_CU *contents;   // libdw's record of the unit that holds those entries
     Map copies;           // of the same owners, by the address of their abstract origin
+    Map origins;          // for origins.c, by the address of the entry
     Map inlined_names;    // how many inlined functions have a name, by its address
 } Unit;
 

@@ -26,7 +26,8 @@ AM_TESTS_ENVIRONMENT = export \
 	VALGRIND="$(VALGRIND)" \
 	VALGRIND_LIB="$(abs_top_builddir)/libexec/arcgrind" \
 	TEST_CFLAGS="$(VALGRIND_CFLAGS) $(WARN_CFLAGS)" \
-	TEST_WORK="$(abs_builddir)/work";
+	TEST_WORK="$(abs_builddir)/work" \
+	XDG_CACHE_HOME="$(abs_builddir)/work/cache";
 
 check_SCRIPTS = interpreter/python3 $(units) unit/arcgrind-debuginfo
 CLEANFILES = $(check_SCRIPTS)

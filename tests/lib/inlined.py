@@ -49,7 +49,8 @@ class InlinedScenario(Scenario):
     def use_sanitized_helper(self):
         self.use_helper(SANITIZED_HELPER)
         log = f"log_path={self.directory}/sanitizer"
-        self.environment.update(ASAN_OPTIONS=log, UBSAN_OPTIONS=log)
+        self.environment.update(ASAN_OPTIONS=log, UBSAN_OPTIONS=log,
+                                XDG_CACHE_HOME=str(self.directory / "cache"))
         self.addCleanup(lambda: self.assertEqual(
             [path.read_text() for path in self.directory.glob("sanitizer*")], []))
 

@@ -22,13 +22,18 @@ typedef struct {
 
 typedef struct {
     Object *object;
-    UWord id;
+    UWord id[sizeof(ULong) / sizeof(UWord)];
 } OriginKey;
 
+// A function of the source, as the first answer that had it describes it. Later ones may differ.
 typedef struct {
     KeyedHeader header;
     OriginKey key;
-    Symbol *symbol;
+    Name *spelling;         // as in the debug information
+    Addr copy;              // as in Origin
+    SourceLine declaration; // with no file if it is unknown
+    Bool names_copies;
+    Symbol *symbol; // of its inlined instances, or NULL
 } OriginRecord;
 
 static KeyedTable records = KEYED_TABLE(SourceKey);
@@ -38,24 +43,39 @@ static KeyedTable origins = KEYED_TABLE(OriginKey);
 static XArray *deferred; // of SourceRecord *
 static Word prepared, arrived;
 
-static Name *name_of(const Reply *reply, const Origin *origin, const Object *object)
+static Name *name_of(const OriginRecord *origin)
 {
+    const Object *object = origin->key.object;
     Name *name = origin->copy && object->info
                      ? symbol_name_without_suffixes(origin->copy + object->bias)
                      : NULL;
-    return name ? name : symbol_demangled(reply_text(reply, origin->name));
+    return name ? name : symbol_demangled(origin->spelling->text);
 }
 
-static Symbol *inlined_symbol(const Reply *reply, const Origin *origin, Object *object, Name *file)
+static Symbol *inlined_symbol(OriginRecord *origin)
 {
-    OriginKey key = {object, origin->id};
-    OriginRecord *record = keyed_find(&origins, &key);
-    if (!record) {
-        record = keyed_add(&origins, &key, sizeof *record);
-        record->symbol = symbols_intern(name_of(reply, origin, object), file, object->path);
-        function_rules_apply_inlined(&record->symbol->options, record->symbol->name);
+    if (!origin->symbol) {
+        Name *file = origin->declaration.file ? origin->declaration.file : names_unknown();
+        origin->symbol = symbols_intern(name_of(origin), file, origin->key.object->path);
+        function_rules_apply_inlined(&origin->symbol->options, origin->symbol->name);
     }
-    return record->symbol;
+    return origin->symbol;
+}
+
+static OriginRecord *origin_at(const Reply *reply, UInt number, Name *const *files, Object *object)
+{
+    const Origin *origin = (const Origin *)reply->parts[PART_ORIGINS] + number - 1;
+    OriginKey key = {.object = object};
+    VG_(memcpy)(key.id, &origin->id, sizeof key.id);
+    OriginRecord *record = keyed_find(&origins, &key);
+    if (record)
+        return record;
+    record = keyed_add(&origins, &key, sizeof *record);
+    record->spelling = names_intern(reply_text(reply, origin->name));
+    record->copy = (Addr)origin->copy;
+    record->declaration = (SourceLine){origin->file ? files[origin->file] : NULL, origin->line};
+    record->names_copies = (origin->flags & ORIGIN_NAMES_COPIES) != 0;
+    return record;
 }
 
 // By their number in the reply. The caller frees the array.
@@ -89,13 +109,13 @@ static void take_scopes(Source *source, const Reply *reply, Name *const *files, 
         return;
     Scope *scopes = source->scopes = allocate_forever(count * sizeof(Scope));
     for (UInt i = 0; i < count; i++) {
-        const Origin *origin = (const Origin *)reply->parts[PART_ORIGINS] + calls[i].origin - 1;
-        scopes[i] = (Scope){.symbol = inlined_symbol(reply, origin, object, files[origin->file]),
+        OriginRecord *origin = origin_at(reply, calls[i].origin, files, object);
+        scopes[i] = (Scope){.symbol = inlined_symbol(origin),
                             .parent = calls[i].parent ? &scopes[calls[i].parent - 1] : NULL,
                             .next = i + 1 < count ? &scopes[i + 1] : NULL,
                             .entry = calls[i].entry ? calls[i].entry + object->bias : 0,
                             .call = {files[calls[i].file], calls[i].line},
-                            .first_line = origin->line,
+                            .first_line = origin->declaration.line,
                             .serial = ++last_serial};
     }
 
@@ -107,18 +127,17 @@ static void take_scopes(Source *source, const Reply *reply, Name *const *files, 
             (ScopeRange){spans[i].offset, spans[i].call ? &scopes[spans[i].call - 1] : NULL};
 }
 
-static void take_declaration(Source *source, const Reply *reply, Name *const *files,
-                             const Object *object)
+static void take_declaration(Source *source, const Reply *reply, Name *const *files, Object *object)
 {
     if (!reply->answer.origin)
         return;
-    const Origin *origin = (const Origin *)reply->parts[PART_ORIGINS] + reply->answer.origin - 1;
-    if (origin->file)
-        source->declaration = (SourceLine){files[origin->file], origin->line};
-    if (origin->flags & ORIGIN_NAMES_COPIES)
-        source->better_name = name_of(reply, origin, object);
+    const OriginRecord *origin = origin_at(reply, reply->answer.origin, files, object);
+    if (origin->declaration.file)
+        source->declaration = origin->declaration;
+    if (origin->names_copies)
+        source->better_name = name_of(origin);
     if (reply->answer.is_entry && !symbol_name_at(source->code.start))
-        source->entry_name = name_of(reply, origin, object);
+        source->entry_name = name_of(origin);
 }
 
 static void take(SourceRecord *record, Reply reply)
@@ -209,8 +228,9 @@ void sources_match_inlined_functions(void)
             continue;
         Reply reply = ask_for_calls(record);
         const InlinedCall *calls = reply.parts[PART_CALLS];
+        Name **files = files_of(&reply);
         for (UInt j = 0; j < REPLY_COUNT(InlinedCall, &reply, PART_CALLS); j++)
-            inlined_symbol(&reply, (const Origin *)reply.parts[PART_ORIGINS] + calls[j].origin - 1,
-                           object, names_unknown());
+            inlined_symbol(origin_at(&reply, calls[j].origin, files, object));
+        VG_(free)(files);
     }
 }
