@@ -19,6 +19,7 @@
 #include "tool/instrument/fused_arithmetic.h"
 #include "tool/instrument/instrument.h"
 #include "tool/instrument/translation.h"
+#include "tool/output/destinations.h"
 #include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
@@ -141,8 +142,10 @@ static void post_clo_init(void)
     dynamic_events_init();
     simulators_init();
     process_init();
+    destinations_init();
+    helper_start((Int)options.inherited.helper_socket, destination_pattern(OUTPUT_PROFILE),
+                 destination_pattern(OUTPUT_STACKS));
     parts_init();
-    helper_start((Int)options.inherited.helper_socket);
     threads_init();
     control_init();
     benchmarks_init();
@@ -154,9 +157,10 @@ static void fini(Int status UNUSED)
 {
     threads_end_all();
     functions_complete();
-    unmatched_patterns_finish();
-    allocations_finish();
     parts_finish();
+    unmatched_patterns_finish(); // takes leave of the helper, which the writing may have needed
+    allocations_finish();
+    parts_conclude();
     if (VG_(clo_stats))
         direct_print_statistics();
 }

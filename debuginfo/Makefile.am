@@ -18,6 +18,7 @@ arcgrind_debuginfo_SOURCES = \
 	main.c \
 	objects.c objects.h \
 	origins.c origins.h \
+	outputs.c outputs.h \
 	paths.c paths.h \
 	protocol.h \
 	reply.c reply.h \

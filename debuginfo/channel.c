@@ -4,10 +4,8 @@
 #include "debuginfo/inlined_calls.h"
 #include "debuginfo/lines.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 // Answers are sent once they fill this many bytes, so that the tool reads while more are made.
 enum { OUTPUT_BATCH = 1 << 16 };
@@ -96,21 +94,9 @@ static bool serve_request(int channel, Request request)
     return is_open;
 }
 
-static void *serve(void *argument)
+void channel_serve(int channel)
 {
-    int channel = (int)(intptr_t)argument;
     Request request;
     while (channel_read(channel, &request, sizeof request) && serve_request(channel, request))
         continue;
-    close(channel);
-    return NULL;
-}
-
-void channel_start(int channel)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, serve, (void *)(intptr_t)channel) == 0)
-        pthread_detach(thread);
-    else
-        close(channel);
 }

@@ -3,7 +3,7 @@
 #ifndef ARCGRIND_DEBUGINFO_CHANNEL_H
 #define ARCGRIND_DEBUGINFO_CHANNEL_H
 
-// Serves it in a thread of its own until it closes.
-void channel_start(int channel);
+// Serves it until it closes.
+void channel_serve(int channel);
 
 #endif

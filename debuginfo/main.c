@@ -5,11 +5,13 @@
 #include "debuginfo/channel.h"
 #include "debuginfo/debug_files.h"
 #include "debuginfo/objects.h"
+#include "debuginfo/outputs.h"
 #include "debuginfo/protocol.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +39,33 @@ static bool receive(Notice *notice, int *descriptor)
     if (CMSG_FIRSTHDR(&message))
         memcpy(descriptor, CMSG_DATA(&control.header), sizeof *descriptor);
     return true;
+}
+
+typedef struct {
+    void (*serve)(int socket);
+    int socket;
+} Service;
+
+static void *run_service(void *argument)
+{
+    Service *service = argument;
+    service->serve(service->socket);
+    close(service->socket);
+    free(service);
+    return NULL;
+}
+
+static void start_service(void (*serve)(int), int socket)
+{
+    Service *service = allocate(sizeof *service);
+    *service = (Service){serve, socket};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_service, service) == 0) {
+        pthread_detach(thread);
+    } else {
+        close(socket);
+        free(service);
+    }
 }
 
 static void set_mark(uint64_t number)
@@ -118,13 +147,16 @@ int main(int argc, char **argv)
     }
     debug_files_configure(realpath(argv[ARGUMENT_EXTRA_PATH], NULL),
                           strcmp(argv[ARGUMENT_DEBUGINFOD], "yes") == 0);
+    outputs_configure(argv[ARGUMENT_PROFILE], argv[ARGUMENT_STACKS]);
     leave_the_program_behind();
     cache_files_init();
 
     Notice notice;
     for (int descriptor; receive(&notice, &descriptor);) {
         if (notice.kind == NOTICE_CHANNEL)
-            channel_start(descriptor);
+            start_service(channel_serve, descriptor);
+        else if (notice.kind == NOTICE_OUTPUT)
+            start_service(outputs_serve, descriptor);
         else if (notice.kind == NOTICE_FILE)
             objects_add(notice.number, descriptor);
         else if (notice.kind == NOTICE_MARK)

@@ -22,13 +22,22 @@ enum {
     ARGUMENT_VERSION = 1, // of Arcgrind, which must be the helper's own
     ARGUMENT_EXTRA_PATH,  // --extra-debuginfo-path, or empty
     ARGUMENT_DEBUGINFOD,  // "yes" or "no"
+    ARGUMENT_PROFILE,     // the pattern of the profile's names, or empty
+    ARGUMENT_STACKS,      // that of --stacks-out-file, or empty
     ARGUMENT_COUNT
 };
+
+// In a pattern, this stands for a process id. The names of files add numbers to a pattern.
+#define PID_MARK '\1'
+// How the name of an output file starts and ends until it is complete. Numbers come between.
+#define TEMPORARY_PREFIX ".arcgrind-"
+#define TEMPORARY_SUFFIX ".tmp"
 
 typedef enum {
     NOTICE_CHANNEL, // comes with the helper's end of a channel
     NOTICE_FILE,    // comes with an open ELF file; `number` is what Queries will call it
     NOTICE_MARK,    // sets the mark `number`, for the last process of the run to see
+    NOTICE_OUTPUT,  // comes with a socket of packets, for one OutputRequest and its OutputResult
     // Comes with a stream socket, which the process shuts down once it has closed the shared one.
     // The helper then closes it. The last process first gets a byte for each of `number` marks,
     // and sees the socket close only as the helper ends.
@@ -38,6 +47,30 @@ typedef enum {
 typedef struct {
     uint64_t kind, number;
 } Notice;
+
+// The helper keeps the root directory and the rights that the run began with, and lends them to a
+// process that has lost its own, for the files that the patterns name and for no others.
+typedef enum { OUTPUT_STATUS, OUTPUT_OPEN, OUTPUT_REMOVE, OUTPUT_RENAME } OutputAction;
+
+enum { LONGEST_OUTPUT_PATH = 4096 };
+
+typedef struct {
+    uint32_t action, flags; // the flags are those of open
+    char path[LONGEST_OUTPUT_PATH], new_path[LONGEST_OUTPUT_PATH];
+} OutputRequest;
+
+// After a link has been followed.
+typedef struct {
+    int64_t size, time; // of the last write, in microseconds
+    uint32_t mode, name_count;
+    uint32_t is_link, unused; // is_link holds even if the link leads nowhere
+} OutputStatus;
+
+// An opened file comes with it. A request that the helper refuses has none.
+typedef struct {
+    int64_t error; // or 0
+    OutputStatus status;
+} OutputResult;
 
 typedef enum {
     REQUEST_PREPARE, // has no Answers: the lines will be asked for later

@@ -95,7 +95,7 @@ static void decompress(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 
 void sections_prepare(Elf *elf)
 {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         const char *name = name_of(elf, section, &header);
         if (!*name)

@@ -62,7 +62,7 @@ class HelperScenario(InlinedScenario):
 
 class Service(HelperScenario):
     def assert_served(self, steps, *options):
-        """The profile goes to a pipe, which outlasts a change of root or of user."""
+        """The profile goes to a pipe, so that all processes add to it."""
         for inline_frames in "no", "yes":
             shutil.copy(self.directory / "prog", self.directory / "running")
             shutil.copy(shutil.which("true"), self.directory / "next")

@@ -5,7 +5,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
-enum { NUMBERS = 14, TEXTS = 5 };
+enum { NUMBERS = 16, TEXTS = 5 };
 
 // In the option, each number is "NUMBER," and then each text is "LENGTH,TEXT".
 typedef struct {
@@ -21,7 +21,7 @@ static Fields fields_of(Inheritance *all)
         {&all->first_pid, &profile->stream, &profile->run_started_at, &stacks->stream,
          &stacks->run_started_at, &all->is_child, &all->file_id, &all->next_part,
          &all->highest_thread, &all->has_written, &all->has_failed, &all->is_inside,
-         &all->helper_socket, &all->random_seed},
+         &all->helper_socket, &all->random_seed, &all->syscall_pass, &all->has_new_root},
         {&all->first_command, &all->directory, &profile->pattern, &stacks->pattern, &all->label}};
 }
 

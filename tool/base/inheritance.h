@@ -36,6 +36,8 @@ typedef struct {
     Long is_inside;     // a function of --collect-inside
     const HChar *label; // of the benchmark that it is inside, or ""
     Long random_seed;
+    Long syscall_pass; // see seccomp.h
+    Long has_new_root; // see files.h
 } Inheritance;
 
 // What the process that the user started begins with.

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/base/sockets.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_vkiscnums.h"
+#include "tool/base/syscalls.h"
 #include "tool/core/system.h"
+
+// What goes with a message that carries a descriptor.
+typedef struct {
+    struct vki_cmsghdr header;
+    Int descriptor;
+} Rights;
 
 UWord socket_pair(SocketKind kind, Int ends[2])
 {
@@ -14,10 +20,8 @@ UWord socket_pair(SocketKind kind, Int ends[2])
 Word socket_send(Int socket, const void *bytes, SizeT size, Int descriptor)
 {
     enum { DO_NOT_WAIT = 0x40 };
-    struct {
-        struct vki_cmsghdr header;
-        Int descriptor;
-    } rights = {{sizeof rights.header + sizeof(Int), VKI_SOL_SOCKET, VKI_SCM_RIGHTS}, descriptor};
+    Rights rights = {{sizeof rights.header + sizeof(Int), VKI_SOL_SOCKET, VKI_SCM_RIGHTS},
+                     descriptor};
     struct vki_msghdr message = {.msg_iov = &(struct vki_iovec){(void *)bytes, size},
                                  .msg_iovlen = 1,
                                  .msg_control = &rights,
@@ -25,6 +29,18 @@ Word socket_send(Int socket, const void *bytes, SizeT size, Int descriptor)
     SysRes sent =
         core_syscall(__NR_sendmsg, socket, (UWord)&message, VKI_MSG_NOSIGNAL | DO_NOT_WAIT, 0);
     return !sr_isError(sent) ? (Word)sr_Res(sent) : sr_Err(sent) == VKI_EAGAIN ? 0 : -1;
+}
+
+Word socket_receive(Int socket, void *bytes, SizeT size, Int *descriptor)
+{
+    Rights rights = {0};
+    struct vki_msghdr message = {.msg_iov = &(struct vki_iovec){bytes, size},
+                                 .msg_iovlen = 1,
+                                 .msg_control = &rights,
+                                 .msg_controllen = sizeof rights};
+    Word got = syscalls_call(__NR_recvmsg, socket, (UWord)&message, 0, 0);
+    *descriptor = got > 0 && message.msg_controllen ? rights.descriptor : -1;
+    return got;
 }
 
 void socket_end_sending(Int socket)
@@ -35,6 +51,8 @@ void socket_end_sending(Int socket)
 
 Bool socket_is_ready(Int socket, SocketUse use, Int milliseconds)
 {
-    SysRes ready = VG_(poll)(&(struct vki_pollfd){socket, (Short)use, 0}, 1, milliseconds);
-    return sr_isError(ready) ? sr_Err(ready) != VKI_EINTR : sr_Res(ready) > 0;
+    struct vki_pollfd wanted = {socket, (Short)use, 0};
+    struct vki_timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    Word ready = syscalls_call(__NR_ppoll, (UWord)&wanted, 1, (UWord)&limit, 0);
+    return ready != 0 && ready != -VKI_EINTR;
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/control/fixed_random.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 #include "tool/base/auxiliary_vector.h"
 #include "tool/base/options.h"
+#include "tool/base/syscalls.h"
 
 enum { AT_RANDOM_SIZE = 16, RANDOM_DEVICE = 0x108, URANDOM_DEVICE = 0x109 };
 
@@ -62,7 +62,7 @@ Long fixed_random_hand_over(ThreadId tid)
 static Bool is_random_device(UWord file)
 {
     struct vg_stat status;
-    return VG_(fstat)((Int)file, &status) == 0 && VKI_S_ISCHR(status.mode) &&
+    return syscalls_fstat((Int)file, &status) == 0 && VKI_S_ISCHR(status.mode) &&
            (status.rdev == RANDOM_DEVICE || status.rdev == URANDOM_DEVICE);
 }
 

@@ -23,7 +23,6 @@ static UInt highest_thread;
 
 void parts_init(void)
 {
-    destinations_init();
     file_header_init();
     if (options.stacks)
         fastpath_listen(path_costs_keep_budget);
@@ -217,6 +216,10 @@ void parts_finish(void)
 {
     part.ending = ending_describe();
     write_everything("Program termination", True);
+}
+
+void parts_conclude(void)
+{
     if (has_failed)
         VG_(exit)(1);
     if (VG_(clo_verbosity) > 0)

@@ -6,7 +6,7 @@
 
 #include "tool/model/contexts.h"
 
-// Ends the run if an output file cannot be written.
+// It comes after destinations_init().
 void parts_init(void);
 // `only` is one thread's profile, or NULL for all.
 // For a benchmark's profile, the trigger may be NULL.
@@ -28,7 +28,9 @@ void parts_restart(void);
 // Writes everything, and notes what the next image must know. No failure keeps the exec from going
 // ahead: a traced image inherits it, and ends with status 1.
 void parts_before_exec(Inheritance *inheritance, Bool is_traced);
-// Writes everything, and ends the process with status 1 if any write has failed.
+// Writes everything.
 void parts_finish(void);
+// Ends the process with status 1 if any write has failed, and otherwise prints the summary.
+void parts_conclude(void);
 
 #endif

@@ -3,9 +3,10 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
+#include "tool/base/seccomp.h"
+#include "tool/base/syscalls.h"
 #include "tool/core/system.h"
 #include "tool/core/unwind_tables.h"
 #include "tool/control/benchmarks.h"
@@ -13,6 +14,7 @@
 #include "tool/control/fixed_random.h"
 #include "tool/control/parts.h"
 #include "tool/control/unmatched_patterns.h"
+#include "tool/output/files.h"
 #include "tool/runtime/threads.h"
 #include "tool/symbols/generated_code.h"
 #include "tool/symbols/helper.h"
@@ -22,16 +24,26 @@
 // The core makes the files for vgdb when an image starts, and again in each traced child.
 static Int vgdb_files_owner;
 
+static Int effective_user(void)
+{
+#if VG_WORDSIZE == 4
+    return (Int)syscalls_call(__NR_geteuid32, 0, 0, 0, 0);
+#else
+    return (Int)syscalls_call(__NR_geteuid, 0, 0, 0, 0);
+#endif
+}
+
 void process_init(void)
 {
-    if (!options.instr_atstart)
+    seccomp_init(options.inherited.syscall_pass);
+    if (!options.instr_atstart || seccomp_pass())
         core_stop_deferring_unwind_tables();
-    vgdb_files_owner = VG_(geteuid)();
+    vgdb_files_owner = effective_user();
 }
 
 void process_forked_child(ThreadId tid)
 {
-    vgdb_files_owner = VG_(geteuid)();
+    vgdb_files_owner = effective_user();
     helper_forked_child();
     threads_keep_only(tid);
     parts_restart();
@@ -44,19 +56,27 @@ void process_forked_child(ThreadId tid)
 static Bool exists(const HChar *path)
 {
     struct vg_stat status;
-    return !sr_isError(VG_(stat)(path, &status));
+    return syscalls_stat(path, &status) == 0;
 }
 
 // The next image could not replace another user's files, and the core would end it for that.
 static void turn_off_vgdb_after_change_of_user(void)
 {
     static const HChar *const option = "--vgdb=no";
-    if (VG_(geteuid)() != 0 && VG_(geteuid)() != vgdb_files_owner)
+    if (effective_user() != 0 && effective_user() != vgdb_files_owner)
         VG_(addToXA)(VG_(args_for_valgrind), &option);
 }
 
+// Whether paths may lead elsewhere after the call, in the process or in a child that it makes.
+static Bool may_change_root(UInt number, const UWord *arguments)
+{
+    if (number == __NR_unshare || number == __NR_clone)
+        return (arguments[0] & VKI_CLONE_NEWNS) != 0;
+    return number == __NR_chroot || number == __NR_pivot_root || number == __NR_setns;
+}
+
 // A search of PATH tries many files that do not exist, and none of them needs a part.
-void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
+static void before_any_exec(ThreadId tid, UInt number, const UWord *arguments)
 {
     const HChar *path = number == __NR_execve ? (const HChar *)arguments[0] : "";
     if (number != __NR_execveat && (number != __NR_execve || !exists(path)))
@@ -71,8 +91,19 @@ void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
     const Name *label = threads_profile(tid)->label.name;
     inheritance.label = inheritance.is_inside && label ? label->text : "";
     inheritance.random_seed = fixed_random_hand_over(tid);
+    inheritance.syscall_pass = seccomp_pass();
     turn_off_vgdb_after_change_of_user();
     inheritance_pass_on(inheritance);
+}
+
+void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
+{
+    Bool changes_root = may_change_root(number, arguments);
+    if (changes_root)
+        files_note_new_root();
+    if (changes_root || seccomp_before_syscall(number, arguments))
+        core_stop_deferring_unwind_tables();
+    before_any_exec(tid, number, arguments);
 }
 
 // Neither an armed arc nor an open call may lead into the old code's context.
@@ -84,6 +115,7 @@ static void forget_old_code(void)
 
 void process_after_syscall(UInt number)
 {
+    seccomp_after_syscall();
     helper_take_back();
     if (number == __NR_write || number == __NR_writev || number == __NR_pwrite64)
         generated_read_map();

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What changes the process as a whole: fork, exec, and memory that is mapped or unmapped.
+// What changes the process as a whole: fork, exec, a new root or seccomp filter, and memory that is
+// mapped or unmapped.
 #ifndef ARCGRIND_CONTROL_PROCESS_H
 #define ARCGRIND_CONTROL_PROCESS_H
 

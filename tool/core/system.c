@@ -12,13 +12,18 @@ extern Bool VG_(should_we_trace_this_child)(const HChar *, const HChar **);
 extern struct {
     Int fd; // and more
 } VG_(log_output_sink);
-extern Int VG_(safe_fd)(Int);
+extern Int VG_(fd_hard_limit);
 extern const HChar *VG_(strerror)(UWord);
 extern Int VG_(access)(const HChar *, Bool, Bool, Bool);
 
+static ULong syscall_pass;
+
 Int core_hide_file(Int file)
 {
-    return VG_(safe_fd)(file);
+    SysRes hidden = core_syscall(__NR_fcntl, file, VKI_F_DUPFD_CLOEXEC, VG_(fd_hard_limit), 0);
+    tl_assert(!sr_isError(hidden));
+    core_syscall(__NR_close, file, 0, 0, 0);
+    return (Int)sr_Res(hidden);
 }
 
 Bool core_traces_exec(const HChar *path, const HChar **arguments)
@@ -30,7 +35,13 @@ Bool core_traces_exec(const HChar *path, const HChar **arguments)
 
 SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth)
 {
-    return VG_(do_syscall)(number, first, second, third, fourth, 0, 0, 0, 0);
+    return VG_(do_syscall)(number, first, second, third, fourth, (UInt)syscall_pass,
+                           (UInt)(syscall_pass >> 32), 0, 0);
+}
+
+void core_set_syscall_pass(ULong pass)
+{
+    syscall_pass = pass;
 }
 
 Bool core_logs_to_terminal(void)

@@ -11,7 +11,10 @@ Int core_hide_file(Int file);
 // Whether the core would follow an exec of this program. With "", whether it follows any.
 // The arguments are in the program's memory, or NULL.
 Bool core_traces_exec(const HChar *path, const HChar **arguments);
+// The program's seccomp filters let these calls through, unlike those of the core's own functions.
+// The fifth and sixth arguments are the halves of the pass that says so; see tool/base/seccomp.h.
 SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth);
+void core_set_syscall_pass(ULong pass);
 Bool core_logs_to_terminal(void);
 const HChar *core_error_text(UWord error);
 Bool core_is_writable(const HChar *path);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/destinations.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
+#include "tool/base/syscalls.h"
 #include "tool/core/system.h"
 #include "tool/base/options.h"
 #include "tool/output/filenames.h"
+#include "tool/output/files.h"
 #include "tool/output/streams.h"
 
 // A child whose id an earlier process of the run had adds this until its files' names are free.
@@ -36,6 +37,11 @@ static HChar *plain_path(OutputKind kind)
     return filename_for(outputs[kind].pattern, (FileKey){.process_id = VG_(getpid)()});
 }
 
+const HChar *destination_pattern(OutputKind kind)
+{
+    return outputs[kind].pattern;
+}
+
 Bool destination_is_per_process(OutputKind kind)
 {
     return filename_has_process_id(outputs[kind].pattern);
@@ -57,7 +63,7 @@ Bool destination_is_stream(OutputKind kind)
 static void close_stream(OutputKind kind)
 {
     if (outputs[kind].stream != NO_STREAM)
-        VG_(close)((Int)outputs[kind].stream);
+        syscalls_close((Int)outputs[kind].stream);
     outputs[kind].stream = NO_STREAM;
 }
 
@@ -93,7 +99,7 @@ static Bool outputs_collide(void)
     struct vg_stat directories[OUTPUT_KINDS] = {0};
     for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
         HChar *path = plain_path(kind);
-        VG_(stat)(VG_(dirname)(path), &directories[kind]);
+        syscalls_stat(VG_(dirname)(path), &directories[kind]);
         VG_(free)(path);
     }
     return directories[OUTPUT_PROFILE].dev == directories[OUTPUT_STACKS].dev &&
@@ -108,6 +114,8 @@ void destinations_init(void)
     VG_(memcpy)(outputs, options.inherited.outputs, sizeof outputs);
     is_child = options.inherited.is_child != 0;
     file_id = options.inherited.file_id;
+    if (options.inherited.has_new_root)
+        files_note_new_root();
 
     Bool is_first = !inheritance_is_from_exec(&options.inherited);
     __auto_type prepare = is_first ? prepare_first : prepare_after_exec;
@@ -132,6 +140,7 @@ void destinations_hand_over(Inheritance *inheritance, Bool is_traced)
 {
     inheritance->is_child = is_child;
     inheritance->file_id = file_id;
+    inheritance->has_new_root = files_has_new_root();
     for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
         inheritance->outputs[kind] = outputs[kind];
         if (outputs[kind].stream != NO_STREAM)

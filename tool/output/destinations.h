@@ -15,6 +15,8 @@ void destinations_hand_over(Inheritance *inheritance, Bool is_traced);
 
 // The name of one of this process's files, which the caller frees.
 HChar *destination_path(OutputKind kind, UInt part, UInt thread);
+// See filenames.h. It is empty if there is no such output.
+const HChar *destination_pattern(OutputKind kind);
 // Whether the name has a %p, so that no other process's names start with it.
 Bool destination_is_per_process(OutputKind kind);
 // Whether the process wrote to the same place before its last exec.

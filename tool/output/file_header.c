@@ -2,12 +2,13 @@
 #include "tool/output/file_header.h"
 
 #include "pub_tool_clientstate.h"
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
+#include "tool/base/syscalls.h"
 #include "tool/core/system.h"
 #include "tool/base/names.h"
 #include "tool/base/options.h"
 #include "tool/output/destinations.h"
+#include "tool/output/files.h"
 
 // The first command crosses each exec within one argument, whose length the kernel limits.
 enum { LONGEST_INHERITED_COMMAND = 16384 };
@@ -34,14 +35,13 @@ static Bool skip_header(Int file)
     const Long length = sizeof part_start - 1;
     HChar text[4096];
     for (Long offset = 0;;) {
-        VG_(lseek)(file, offset, VKI_SEEK_SET);
-        Int size = VG_(read)(file, text, sizeof text - 1);
+        Word size = syscalls_read_at(file, offset, text, sizeof text - 1);
         if (size < length)
             return False;
         text[size] = '\0';
         const HChar *found = VG_(strstr)(text, part_start);
         if (found)
-            return VG_(lseek)(file, offset + (found - text), VKI_SEEK_SET) >= 0;
+            return syscalls_read_at(file, offset + (found - text), text, 0) == 0;
         offset += size - length + 1;
     }
 }
@@ -51,8 +51,7 @@ static void replace_header(UInt part, UInt thread)
 {
     HChar *path = destination_path(OUTPUT_PROFILE, part, thread);
     Long run_started_at = options.inherited.outputs[OUTPUT_PROFILE].run_started_at;
-    Int old =
-        writer_has_data_since(path, run_started_at) ? VG_(fd_open)(path, VKI_O_RDONLY, 0) : -1;
+    Int old = writer_has_data_since(path, run_started_at) ? files_open(path, VKI_O_RDONLY) : -1;
     Writer *writer = old >= 0 && skip_header(old) ? writer_open_replacement(path) : NULL;
     if (writer) {
         file_header_write(writer);
@@ -60,7 +59,7 @@ static void replace_header(UInt part, UInt thread)
         writer_close(writer);
     }
     if (old >= 0)
-        VG_(close)(old);
+        syscalls_close(old);
     VG_(free)(path);
 }
 

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/filenames.h"
 
+#include "debuginfo/protocol.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "tool/base/options.h"
 
-// Stands for %p while the core expands the rest, which is done once: by the time of a fork the
-// program may have changed its environment.
-#define PID_MARK '\1'
-
-// The leading slash keeps the core from putting this image's directory in front.
+// PID_MARK stands for %p while the core expands the rest, which is done once: by the time of a fork
+// the program may have changed its environment. The leading slash keeps the core from putting this
+// image's directory in front.
 static HChar *expand(const HChar *option, const HChar *format)
 {
     HChar *marked = VG_(malloc)("arcgrind.path", VG_(strlen)(format) + 2), *end = marked;

@@ -1,37 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/streams.h"
 
-#include "pub_tool_libcfile.h"
 #include "tool/core/system.h"
 #include "tool/base/syscalls.h"
+#include "tool/output/files.h"
 
 Bool stream_is_at(const HChar *path)
 {
-    struct vg_stat status;
-    if (sr_isError(VG_(stat)(path, &status)))
+    OutputStatus status;
+    if (files_status(path, &status) < 0)
         return False;
     // /dev/stdout is a link to whatever the shell has opened.
-    HChar target;
     return !VKI_S_ISREG(status.mode) ||
-           (VG_(readlink)(path, &target, 1) >= 0 &&
-            (VG_STREQN(5, path, "/dev/") || VG_STREQN(6, path, "/proc/")));
+           (status.is_link && (VG_STREQN(5, path, "/dev/") || VG_STREQN(6, path, "/proc/")));
 }
 
 static Bool is_pipe(const HChar *path)
 {
-    struct vg_stat status;
-    return !sr_isError(VG_(stat)(path, &status)) && VKI_S_ISFIFO(status.mode);
+    OutputStatus status;
+    return files_status(path, &status) == 0 && VKI_S_ISFIFO(status.mode);
 }
 
 UWord stream_open(const HChar *path, Bool waits, Long *stream)
 {
     enum { NOT_AS_OWN_TERMINAL = 0400 }; // O_NOCTTY, which the core's headers lack
     Int flags = VKI_O_WRONLY | VKI_O_APPEND | NOT_AS_OWN_TERMINAL | (waits ? 0 : VKI_O_NONBLOCK);
-    SysRes opened = VG_(open)(path, flags, 0);
-    if (sr_isError(opened))
-        return sr_Err(opened) == VKI_ENXIO && is_pipe(path) ? 0 : sr_Err(opened);
-    syscalls_fcntl((Int)sr_Res(opened), VKI_F_SETFL, VKI_O_APPEND); // from now on, writes wait
-    *stream = core_hide_file((Int)sr_Res(opened));
+    Int file = files_open(path, flags);
+    if (file < 0)
+        return file == -VKI_ENXIO && is_pipe(path) ? 0 : -file;
+    syscalls_fcntl(file, VKI_F_SETFL, VKI_O_APPEND); // from now on, writes wait
+    *stream = core_hide_file(file);
     return 0;
 }
 

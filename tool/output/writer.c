@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/writer.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "tool/core/system.h"
 #include "tool/base/syscalls.h"
+#include "tool/output/files.h"
 
-enum { BUFFER_SIZE = 1 << 16, FILE_MODE = VKI_S_IRUSR | VKI_S_IWUSR, NO_FILE = -1 };
+enum { BUFFER_SIZE = 1 << 16, NO_FILE = -1 };
 
 struct Writer {
     HChar *path;
@@ -31,48 +31,43 @@ static Writer *start(const HChar *path)
     return &writer;
 }
 
-static Bool read_status(const HChar *path, struct vg_stat *status)
+static Bool read_status(const HChar *path, OutputStatus *status)
 {
-    return !sr_isError(VG_(stat)(path, status));
+    return files_status(path, status) == 0;
 }
 
 static Bool exists(const HChar *path)
 {
-    struct vg_stat status;
+    OutputStatus status;
     return read_status(path, &status);
-}
-
-static Long time_of(const struct vg_stat *status)
-{
-    return (Long)(status->mtime * 1000000 + status->mtime_nsec / 1000);
 }
 
 Bool writer_has_data_since(const HChar *path, Long time)
 {
-    struct vg_stat status;
+    OutputStatus status;
     return read_status(path, &status) && VKI_S_ISREG(status.mode) && status.size > 0 &&
-           time_of(&status) >= time;
+           status.time >= time;
 }
 
 // Replacing it would leave the file's other names with the old data.
 static Bool is_link(const HChar *path)
 {
-    HChar target;
-    struct vg_stat status;
-    return VG_(readlink)(path, &target, 1) >= 0 || (read_status(path, &status) && status.nlink > 1);
+    OutputStatus status;
+    files_status(path, &status);
+    return status.is_link || status.name_count > 1;
 }
 
 static void open_file(Writer *writer, const HChar *path, Int flags)
 {
-    SysRes result = VG_(open)(path, flags, FILE_MODE);
-    writer->file = sr_isError(result) ? NO_FILE : (Int)sr_Res(result);
-    writer->error = sr_isError(result) ? sr_Err(result) : 0;
+    Int file = files_open(path, flags);
+    writer->file = file < 0 ? NO_FILE : file;
+    writer->error = file < 0 ? -file : 0;
 }
 
 // In a sticky directory Linux may refuse O_CREAT for another user's file, even a writable one.
 static void open_through(Writer *writer, Int flags)
 {
-    struct vg_stat status = {0};
+    OutputStatus status = {0};
     Bool is_new = !read_status(writer->path, &status);
     open_file(writer, writer->path, VKI_O_WRONLY | flags | (is_new ? VKI_O_CREAT : 0));
     writer->old_size = flags & VKI_O_APPEND ? status.size : 0;
@@ -87,7 +82,8 @@ static HChar *temporary_beside(const HChar *path)
         hash = hash_mix(hash, (UChar)*at);
     const HChar *directory = VG_(dirname)(path);
     HChar *temporary = VG_(malloc)("arcgrind.path", VG_(strlen)(directory) + 48);
-    VG_(sprintf)(temporary, "%s/.arcgrind-%d-%lx.tmp", directory, VG_(getpid)(), hash);
+    VG_(sprintf)(temporary, "%s/" TEMPORARY_PREFIX "%d-%lx" TEMPORARY_SUFFIX, directory,
+                 VG_(getpid)(), hash);
     return temporary;
 }
 
@@ -95,9 +91,9 @@ static HChar *temporary_beside(const HChar *path)
 static Bool open_temporary(Writer *writer, Long stale_before)
 {
     HChar *temporary = temporary_beside(writer->path);
-    struct vg_stat status;
-    if (read_status(temporary, &status) && time_of(&status) < stale_before)
-        VG_(unlink)(temporary);
+    OutputStatus status;
+    if (read_status(temporary, &status) && status.time < stale_before)
+        files_remove(temporary);
     open_file(writer, temporary, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL);
     if (writer->error)
         VG_(free)(temporary);
@@ -119,22 +115,22 @@ static void open_whole(Writer *writer, Long stale_before)
 static void release(Writer *writer)
 {
     if (writer->file != NO_FILE)
-        VG_(close)(writer->file);
+        syscalls_close(writer->file);
     if (writer->temporary)
-        VG_(unlink)(writer->temporary);
+        files_remove(writer->temporary);
     VG_(free)(writer->temporary);
 }
 
 UWord writer_check(const HChar *path)
 {
-    struct vg_stat status;
-    SysRes found = VG_(stat)(path, &status);
-    if (!sr_isError(found) && VKI_S_ISDIR(status.mode))
+    OutputStatus status;
+    Int error = -files_status(path, &status);
+    if (!error && VKI_S_ISDIR(status.mode))
         return VKI_EISDIR;
-    if (!sr_isError(found))
+    if (!error)
         return core_is_writable(path) ? 0 : VKI_EACCES;
-    if (sr_Err(found) != VKI_ENOENT)
-        return sr_Err(found);
+    if (error != VKI_ENOENT)
+        return error;
 
     Writer *writer = writer_open(path);
     release(writer);
@@ -144,11 +140,11 @@ UWord writer_check(const HChar *path)
 Long writer_time_beside(const HChar *path)
 {
     Writer *writer = start(path);
-    struct vg_stat status = {0};
+    OutputStatus status = {0};
     if (open_temporary(writer, ANY_TIME))
-        VG_(fstat)(writer->file, &status);
+        files_status(writer->temporary, &status);
     release(writer);
-    return time_of(&status);
+    return status.time;
 }
 
 Writer *writer_open(const HChar *path)
@@ -205,7 +201,7 @@ const HChar *writer_path(const Writer *writer)
 static void flush(Writer *writer)
 {
     for (SizeT done = 0; done < writer->used && !writer->error;) {
-        Int written = VG_(write)(writer->file, writer->buffer + done, (Int)(writer->used - done));
+        Word written = syscalls_write(writer->file, writer->buffer + done, writer->used - done);
         if (written > 0)
             done += written;
         else if (written != -VKI_EINTR)
@@ -252,7 +248,7 @@ void writer_format(Writer *writer, const HChar *format, ...)
 void writer_copy(Writer *writer, Int source)
 {
     for (flush(writer); !writer->error; flush(writer)) {
-        Int size = VG_(read)(source, writer->buffer, BUFFER_SIZE);
+        Word size = syscalls_read(source, writer->buffer, BUFFER_SIZE);
         if (size == 0)
             return;
         if (size < 0)
@@ -270,7 +266,7 @@ static void finish_file(Writer *writer)
         return;
     if (writer->error)
         syscalls_truncate(writer->file, writer->old_size);
-    UWord error = syscalls_close(writer->file);
+    UWord error = -syscalls_close(writer->file);
     writer->file = NO_FILE;
     if (!writer->error)
         writer->error = error;
@@ -279,7 +275,7 @@ static void finish_file(Writer *writer)
 // A mount point cannot be replaced, and neither can another user's file in a sticky directory.
 static void put_in_place(Writer *writer)
 {
-    if (VG_(rename)(writer->temporary, writer->path) == 0) {
+    if (files_rename(writer->temporary, writer->path) == 0) {
         VG_(free)(writer->temporary);
         writer->temporary = NULL;
         return;
@@ -290,7 +286,7 @@ static void put_in_place(Writer *writer)
     Int source = writer->file;
     open_through(writer, VKI_O_TRUNC);
     writer_copy(writer, source);
-    VG_(close)(source);
+    syscalls_close(source);
     finish_file(writer);
 }
 

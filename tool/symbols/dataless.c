@@ -2,9 +2,9 @@
 #include "tool/symbols/dataless.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcfile.h"
 #include "tool/base/keyed_table.h"
 #include "tool/base/names.h"
+#include "tool/base/syscalls.h"
 #include "tool/core/debug_info.h"
 #include "tool/symbols/elffile.h"
 
@@ -39,13 +39,13 @@ Bool dataless_read_symbols(Addr mapping)
     if (!path)
         return False;
     NSegment segment = *found; // which moves when the mappings change
-    Int file = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    Int file = syscalls_open(path, VKI_O_RDONLY | VKI_O_NONBLOCK);
     FileKey key = {segment.dev, segment.ino, names_intern(path), elf_size_if_without_data(file)};
     Bool has_read =
         key.size &&
         ((segment.hasW && core_offer_as_code((Range){segment.start, segment.end + 1})) ||
          offer_as_data(file, key));
     if (file >= 0)
-        VG_(close)(file);
+        syscalls_close(file);
     return has_read;
 }

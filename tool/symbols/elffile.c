@@ -2,7 +2,7 @@
 #include "tool/symbols/elffile.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcfile.h"
+#include "tool/base/syscalls.h"
 
 #include <elf.h>
 
@@ -18,8 +18,7 @@ typedef Elf32_Shdr SectionHeader;
 
 static Bool read_at(Int file, SizeT offset, void *buffer, Int size)
 {
-    return VG_(lseek)(file, (Off64T)offset, VKI_SEEK_SET) >= 0 &&
-           VG_(read)(file, buffer, size) == size;
+    return syscalls_read_at(file, (Long)offset, buffer, size) == size;
 }
 
 static Bool read_header(Int file, FileHeader *header)

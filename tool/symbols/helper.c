@@ -2,10 +2,9 @@
 #include "tool/symbols/helper.h"
 
 #include "pub_tool_libcfile.h"
-#include "pub_tool_libcproc.h"
-#include "pub_tool_vkiscnums.h"
 #include "tool/core/system.h"
 #include "tool/base/sockets.h"
+#include "tool/base/syscalls.h"
 #include "tool/symbols/helper_launch.h"
 
 enum { CLOSED = -1, TICK_MS = 10, NOTICEABLE_MS = 250, PATIENCE_AFTER_SIGNAL_MS = 2000 };
@@ -22,7 +21,7 @@ Bool helper_has_failed(void)
 static void close_socket(Int *socket)
 {
     if (*socket != CLOSED)
-        VG_(close)(*socket);
+        syscalls_close(*socket);
     *socket = CLOSED;
 }
 
@@ -34,7 +33,7 @@ static void give_up(const HChar *guess)
     // The first read may only report that the connection was reset.
     for (Int got = 0, attempts = 2; got <= 0 && attempts > 0; attempts--)
         if (shared_socket != CLOSED && socket_is_ready(shared_socket, SOCKET_READ, 0))
-            got = VG_(read)(shared_socket, failure, sizeof failure - 1);
+            got = (Int)syscalls_read(shared_socket, failure, sizeof failure - 1);
     failure[VG_(strcspn)(failure, "\n")] = '\0';
     if (!helper_has_failed())
         VG_(strncpy)(failure, guess, sizeof failure - 1);
@@ -57,8 +56,7 @@ static void show_progress(const Name *object, UInt milliseconds)
 // Signals are blocked while the tool runs, so Ctrl-C would not end a long download by itself.
 static Bool is_asked_to_stop(void)
 {
-    vki_sigset_t pending = {0};
-    core_syscall(__NR_rt_sigpending, (UWord)&pending, sizeof pending, 0, 0);
+    vki_sigset_t pending = syscalls_pending_signals();
     return (pending.sig[0] & (1U << (VKI_SIGINT - 1) | 1U << (VKI_SIGTERM - 1))) != 0;
 }
 
@@ -67,7 +65,7 @@ static Bool is_asked_to_stop(void)
 static UInt add_tick(void)
 {
     static UInt last_tick, waited;
-    UInt now = VG_(read_millisecond_timer)();
+    UInt now = (UInt)syscalls_milliseconds(VKI_CLOCK_MONOTONIC);
     waited = (now - last_tick > NOTICEABLE_MS ? 0 : waited) + TICK_MS;
     last_tick = now;
     return waited;
@@ -110,33 +108,35 @@ static void notify(NoticeKind kind, ULong number, Int descriptor)
     send_all(shared_socket, &(Notice){kind, number}, sizeof(Notice), descriptor);
 }
 
-// Sends the helper one end of a new stream, and returns the other.
+// Sends the helper one end of a new socket, and returns the other.
 static Int connect_for(NoticeKind kind, ULong number)
 {
     Int ends[2];
-    UWord error = socket_pair(SOCKET_STREAM, ends);
+    UWord error = socket_pair(kind == NOTICE_OUTPUT ? SOCKET_PACKETS : SOCKET_STREAM, ends);
     if (error) {
         give_up(core_error_text(error));
         return CLOSED;
     }
     notify(kind, number, ends[1]);
-    VG_(close)(ends[1]);
+    syscalls_close(ends[1]);
     return ends[0];
 }
 
-void helper_start(Int inherited_socket)
+void helper_start(Int inherited_socket, const HChar *profile_pattern, const HChar *stacks_pattern)
 {
     Int ends[2];
     UWord error = 0;
     if (inherited_socket) {
         shared_socket = core_hide_file(inherited_socket);
+    } else if (!helper_can_be_reached()) {
+        give_up("a seccomp filter forbids the sockets that it needs");
     } else if ((error = socket_pair(SOCKET_PACKETS, ends))) {
         give_up(core_error_text(error));
     } else {
         shared_socket = core_hide_file(ends[0]);
         Int helpers_end = core_hide_file(ends[1]);
-        helper_launch(helpers_end);
-        VG_(close)(helpers_end);
+        helper_launch(helpers_end, profile_pattern, stacks_pattern);
+        syscalls_close(helpers_end);
     }
 }
 
@@ -148,7 +148,7 @@ void helper_forked_child(void)
 static void set_passed_on(Bool passed_on)
 {
     is_passed_on = passed_on;
-    core_syscall(__NR_fcntl, shared_socket, VKI_F_SETFD, passed_on ? 0 : VKI_FD_CLOEXEC, 0);
+    syscalls_fcntl(shared_socket, VKI_F_SETFD, passed_on ? 0 : VKI_FD_CLOEXEC);
 }
 
 Int helper_pass_on(void)
@@ -195,7 +195,7 @@ void helper_ask(RequestKind kind, const Query *queries, UInt count)
 static Bool read_all(Int socket, void *bytes, SizeT size)
 {
     while (size > 0) {
-        Int got = VG_(read)(socket, bytes, (Int)MIN(size, 1U << 30));
+        Word got = syscalls_read(socket, bytes, size);
         if (got == -VKI_EINTR)
             continue;
         if (got <= 0)
@@ -239,6 +239,18 @@ Reply helper_read_reply(const Name *object)
     return (Reply){.answer.lacks_dwarf = True};
 }
 
+Bool helper_act_on_output(const OutputRequest *request, OutputResult *result, Int *file)
+{
+    Int socket = shared_socket == CLOSED ? CLOSED : connect_for(NOTICE_OUTPUT, 0);
+    if (socket == CLOSED)
+        return False;
+    send_all(socket, request, sizeof *request, -1);
+    Bool has_result = wait_for(socket, SOCKET_READ, NULL) &&
+                      socket_receive(socket, result, sizeof *result, file) == sizeof *result;
+    syscalls_close(socket);
+    return has_result;
+}
+
 void helper_set_mark(UInt number)
 {
     notify(NOTICE_MARK, number, -1);
@@ -255,6 +267,6 @@ Bool helper_leave(Bool *marks, UInt count)
     Bool is_last = wait_for(farewell, SOCKET_READ, NULL) && read_all(farewell, marks, count);
     if (is_last)
         read_all(farewell, &(HChar){0}, 1);
-    VG_(close)(farewell);
+    syscalls_close(farewell);
     return is_last;
 }

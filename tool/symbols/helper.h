@@ -8,7 +8,8 @@
 #include "tool/base/names.h"
 
 // Takes over the socket that the image before an exec left open, or starts a helper if it is 0.
-void helper_start(Int inherited_socket);
+// The patterns name the files that it may be asked to act on.
+void helper_start(Int inherited_socket, const HChar *profile_pattern, const HChar *stacks_pattern);
 void helper_forked_child(void);
 // Returns the socket, which now stays open in an exec; or 0 if there is no helper.
 Int helper_pass_on(void);
@@ -36,6 +37,9 @@ static inline const HChar *reply_text(const Reply *reply, UInt start)
 
 // The reply is empty if the helper has failed. `object` is for messages.
 Reply helper_read_reply(const Name *object);
+
+// Returns False if the helper has refused or failed. `file` is one that it has opened, or -1.
+Bool helper_act_on_output(const OutputRequest *request, OutputResult *result, Int *file);
 
 // A mark is a number that any process of the run can set.
 void helper_set_mark(UInt number);

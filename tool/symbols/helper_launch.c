@@ -39,12 +39,9 @@ static HChar **helper_environment(void)
     return VG_(indexXA)(variables, 0);
 }
 
-static void become_helper(Int socket, const HChar *path)
+static void become_helper(Int socket, const HChar *const *arguments)
 {
-    const HChar *arguments[ARGUMENT_COUNT + 1] = {
-        path, [ARGUMENT_VERSION] = ARCGRIND_VERSION,
-        [ARGUMENT_EXTRA_PATH] = core_extra_debuginfo_path(),
-        [ARGUMENT_DEBUGINFOD] = core_allows_debuginfod() ? "yes" : "no"};
+    const HChar *path = arguments[0];
     for (Int standard = 0; standard <= 2; standard++)
         VG_(dup2)(socket, standard);
     tell_failure(
@@ -68,22 +65,56 @@ static void wait_for_child(Int child)
 
 // The helper's parent. It ends at once, so that the system adopts the helper, unless that would be
 // the program itself: the first process of a container.
-static void launch_and_leave(Int socket, const HChar *path, Bool stays)
+static void launch_and_leave(Int socket, const HChar *const *arguments, Bool stays)
 {
     core_syscall(__NR_setsid, 0, 0, 0, 0);
     SysRes helper = fork_silently();
     if (sr_isError(helper))
-        tell_failure(socket, path, helper);
+        tell_failure(socket, arguments[0], helper);
     else if (sr_Res(helper) == 0)
-        become_helper(socket, path);
+        become_helper(socket, arguments);
     else if (stays && !sr_isError(core_syscall(__NR_close_range, 0, ~0U, 0, 0)))
         wait_for_child((Int)sr_Res(helper));
     core_syscall(__NR_exit_group, 0, 0, 0, 0);
 }
 
-void helper_launch(Int socket)
+static void use_sockets_and_leave(void)
+{
+    Int ends[2] = {-1, -1};
+    VG_(prctl)(VKI_PR_SET_DUMPABLE, 0, 0, 0, 0);
+    socket_pair(SOCKET_PACKETS, ends);
+    socket_send(ends[0], "", 1, -1);
+    socket_end_sending(ends[0]);
+    socket_is_ready(ends[1], SOCKET_READ, 0);
+    socket_receive(ends[1], &(HChar){0}, 1, &(Int){0});
+    core_syscall(__NR_exit_group, 0, 0, 0, 0);
+}
+
+// The only way to learn what a filter forbids is to try, in a process that may be killed for it.
+Bool helper_can_be_reached(void)
+{
+    enum { GET_SECCOMP = 21 };
+    Int status = 0;
+    if (VG_(prctl)(GET_SECCOMP, 0, 0, 0, 0) != VKI_SECCOMP_MODE_FILTER)
+        return True;
+    SysRes child = fork_silently();
+    if (!sr_isError(child) && sr_Res(child) == 0)
+        use_sockets_and_leave();
+    if (!sr_isError(child))
+        VG_(waitpid)((Int)sr_Res(child), &status, __VKI_WALL);
+    return status == 0;
+}
+
+void helper_launch(Int socket, const HChar *profile_pattern, const HChar *stacks_pattern)
 {
     const HChar *path = find_helper();
+    const HChar *arguments[ARGUMENT_COUNT + 1] = {
+        path,
+        [ARGUMENT_VERSION] = ARCGRIND_VERSION,
+        [ARGUMENT_EXTRA_PATH] = core_extra_debuginfo_path(),
+        [ARGUMENT_DEBUGINFOD] = core_allows_debuginfod() ? "yes" : "no",
+        [ARGUMENT_PROFILE] = profile_pattern,
+        [ARGUMENT_STACKS] = stacks_pattern};
     Bool is_first_process = VG_(getpid)() == 1;
     Int adopts_orphans = 0;
     VG_(prctl)(VKI_PR_GET_CHILD_SUBREAPER, (UWord)&adopts_orphans, 0, 0, 0);
@@ -92,7 +123,7 @@ void helper_launch(Int socket)
     if (sr_isError(parent))
         tell_failure(socket, path, parent);
     else if (sr_Res(parent) == 0)
-        launch_and_leave(socket, path, is_first_process);
+        launch_and_leave(socket, arguments, is_first_process);
     else if (!is_first_process)
         wait_for_child((Int)sr_Res(parent));
     VG_(prctl)(VKI_PR_SET_CHILD_SUBREAPER, adopts_orphans, 0, 0, 0);

@@ -6,8 +6,10 @@
 
 #include "global.h"
 
+// False if Valgrind was started under a seccomp filter that kills a process for using sockets.
+Bool helper_can_be_reached(void);
 // The socket becomes the helper's standard input and error, and must be none of the standard
 // descriptors. If the helper cannot be started, the reason is written to it.
-void helper_launch(Int socket);
+void helper_launch(Int socket, const HChar *profile_pattern, const HChar *stacks_pattern);
 
 #endif

@@ -2,8 +2,8 @@
 #include "tool/symbols/objects.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcfile.h"
 #include "tool/base/keyed_table.h"
+#include "tool/base/syscalls.h"
 #include "tool/symbols/dataless.h"
 #include "tool/symbols/helper.h"
 
@@ -80,11 +80,11 @@ static ULong id_of(const struct vg_stat *file, const Name *build_id)
 static Int open_mapped_file(const DebugInfo *info, struct vg_stat *status)
 {
     const NSegment *text = VG_(am_find_nsegment)(VG_(DebugInfo_get_text_avma)(info));
-    Int file = VG_(fd_open)(VG_(DebugInfo_get_filename)(info), VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
-    if (file < 0 || (VG_(fstat)(file, status) == 0 &&
+    Int file = syscalls_open(VG_(DebugInfo_get_filename)(info), VKI_O_RDONLY | VKI_O_NONBLOCK);
+    if (file < 0 || (syscalls_fstat(file, status) == 0 &&
                      (!text || text->kind != SkFileC || text->ino == status->ino)))
         return file;
-    VG_(close)(file);
+    syscalls_close(file);
     return -1;
 }
 
@@ -124,7 +124,7 @@ static Object *object_for(const DebugInfo *info, Bool may_be_new)
     if (!place->object || file >= 0)
         place->object = read_object(info, key, file, &status);
     if (file >= 0)
-        VG_(close)(file);
+        syscalls_close(file);
     return place->object;
 }
 

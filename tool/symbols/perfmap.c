@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/symbols/perfmap.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_wordfm.h"
 #include "tool/base/options.h"
+#include "tool/base/syscalls.h"
 
 enum { LONGEST_LINE = 1 << 16, TAIL_SIZE = 1 << 10 };
 
@@ -18,9 +18,8 @@ static HChar tail[TAIL_SIZE]; // the last of those bytes
 
 void perfmap_follow_process(void)
 {
-    struct vki_timeval now;
-    VG_(gettimeofday)(&now, NULL);
-    started_at = now.tv_sec - 1; // file times come from a coarser clock
+    // File times come from a coarser clock.
+    started_at = syscalls_milliseconds(VKI_CLOCK_REALTIME) / 1000 - 1;
     VG_(sprintf)(path, "/tmp/perf-%d.map", VG_(getpid)());
     bytes_read = 0;
 }
@@ -111,8 +110,7 @@ static void read_tail(Int file, HChar *buffer)
 {
     Long start = MAX(bytes_read - TAIL_SIZE, 0);
     VG_(memset)(buffer, 0, TAIL_SIZE);
-    VG_(lseek)(file, start, VKI_SEEK_SET);
-    VG_(read)(file, buffer, (Int)(bytes_read - start));
+    syscalls_read_at(file, start, buffer, bytes_read - start);
 }
 
 // Comparing all that has been read would take time that grows with the square of the file's size.
@@ -129,10 +127,10 @@ static Bool is_rewritten(Int file, const struct vg_stat *status)
 void perfmap_refresh(PerfListener *listener)
 {
     struct vg_stat status;
-    if (!options.perf_map || sr_isError(VG_(stat)(path, &status)) || !VKI_S_ISREG(status.mode) ||
+    if (!options.perf_map || syscalls_stat(path, &status) < 0 || !VKI_S_ISREG(status.mode) ||
         status.mtime < started_at)
         return;
-    Int file = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+    Int file = syscalls_open(path, VKI_O_RDONLY);
     if (file < 0)
         return;
     if (is_rewritten(file, &status))
@@ -141,12 +139,12 @@ void perfmap_refresh(PerfListener *listener)
 
     HChar *text = VG_(malloc)("arcgrind.perfmap", LONGEST_LINE);
     for (Int used = 1; used > 0 && bytes_read < status.size; bytes_read += used) {
-        VG_(lseek)(file, bytes_read, VKI_SEEK_SET);
-        used = parse_lines(text, VG_(read)(file, text, LONGEST_LINE), listener);
+        Int size = (Int)syscalls_read_at(file, bytes_read, text, LONGEST_LINE);
+        used = parse_lines(text, size, listener);
     }
     VG_(free)(text);
     read_tail(file, tail);
-    VG_(close)(file);
+    syscalls_close(file);
 }
 
 PerfEntry *perfmap_find(Addr address)
