@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "debuginfo/cxx_names.h"
 
+#include "common/name_scanner.h"
 #include "debuginfo/cxx_lambdas.h"
 #include "debuginfo/cxx_spelling.h"
 
@@ -235,8 +236,8 @@ static const char *template_arguments(Namer *namer, Dwarf_Die *die, size_t *coun
 // But GCC leaves some of those out.
 static const char *own_name(Namer *namer, Dwarf_Die *die, const char *name)
 {
-    size_t spelt, described = 0;
-    size_t length = cxx_split_template(name, &spelt);
+    size_t spelt = 0, described = 0;
+    size_t length = (size_t)(name_template_arguments(name, &spelt) - name);
     const char *arguments = template_arguments(namer, die, &described);
     if (!described || described < spelt)
         return keep(namer, cxx_respell(name));

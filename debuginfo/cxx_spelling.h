@@ -4,12 +4,7 @@
 #ifndef ARCGRIND_DEBUGINFO_CXX_SPELLING_H
 #define ARCGRIND_DEBUGINFO_CXX_SPELLING_H
 
-#include <stddef.h>
-
 // From GCC's spelling to the demangler's. The caller frees the result.
 char *cxx_respell(const char *text);
-
-// The length of the name without the template arguments at its end. Also counts those.
-size_t cxx_split_template(const char *name, size_t *argument_count);
 
 #endif

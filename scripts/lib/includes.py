@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+COMMON = "the code that all programs may use"
+
 # Each program's layers, from the top. A layer is a list of groups that may not include each other,
 # and a group names its folders, with a final slash, and its single modules.
 PROGRAMS = {
@@ -43,6 +45,7 @@ PROGRAMS = {
         ["cli/base/"],
     ],
     "the reader of debug information": [["debuginfo/"]],
+    COMMON: [["common/"]],
 }
 
 # The one header that two programs share. It includes nothing of either.
@@ -89,7 +92,7 @@ def includes_of(path: str, sources: set[str]) -> Iterator[Include]:
 
 def objection_to(include: Include) -> str | None:
     own, other = place_of(include.path), place_of(include.target)
-    if not own or not other:
+    if not own or not other or other.program == COMMON:
         return None
     if module_of(include.target) == PROTOCOL and own.program != "the command":
         return None

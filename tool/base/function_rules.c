@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/base/function_rules.h"
 
+#include "common/name_scanner.h"
+
 #include "pub_tool_libcfile.h"
 #include "pub_tool_seqmatch.h"
 
@@ -35,17 +37,6 @@ const FunctionRule *function_rules_at(UInt index)
     return VG_(indexXA)(rules, index);
 }
 
-// A template's name starts with its result, which ends at the last space outside any brackets.
-static const HChar *without_result(const HChar *name)
-{
-    const HChar *start = name;
-    for (Int depth = 0; *name && (depth || *name != '('); name++) {
-        depth += (*name == '<') - (*name == '>');
-        start = *name == ' ' && !depth ? name + 1 : start;
-    }
-    return start;
-}
-
 static Bool is_for_benchmarks(const FunctionRule *rule)
 {
     return rule->kind == SET_TRIGGER && (rule->value & ON_CALL_BENCH);
@@ -56,7 +47,7 @@ static Bool matches_name(const FunctionRule *rule, const Name *name)
 {
     return VG_(string_match)(rule->pattern, name->text) ||
            (is_for_benchmarks(rule) &&
-            VG_(string_match)(rule->pattern, without_result(name->text)));
+            VG_(string_match)(rule->pattern, name_after_result(name->text)));
 }
 
 static Bool matches(const FunctionRule *rule, const XArray *names, const Name *object)
@@ -93,13 +84,6 @@ void function_rules_apply(FunctionOptions *settings, const XArray *names, const 
     }
 }
 
-// The name of a lambda, a closure or a local class holds that of the function around it.
-static Bool is_local(const Name *name)
-{
-    return VG_(strchr)(name->text, '{') || VG_(strstr)(name->text, "::$_") ||
-           VG_(strstr)(name->text, ")::");
-}
-
 void function_rules_apply_inlined(FunctionOptions *settings, const Name *name)
 {
     for (UInt i = 0; i < function_rules_count(); i++) {
@@ -107,7 +91,7 @@ void function_rules_apply_inlined(FunctionOptions *settings, const Name *name)
         if (rule->kind == SKIP_OBJECT || !matches_name(rule, name))
             continue;
         rule->has_matched_inlined = True;
-        if (is_for_benchmarks(rule) && !is_local(name))
+        if (is_for_benchmarks(rule) && !name_is_local(name->text))
             VG_(umsg)("Warning: %s does not see the inlined calls of %s.\n", rule->argument,
                       name->text);
         if (rule->kind == SET_RECURSION)
