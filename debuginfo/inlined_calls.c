@@ -50,7 +50,7 @@ static uint64_t first_address(Dwarf_Die *die)
 }
 
 // Gives 0 if the compiler names none. DWARF 5 also allows an offset from the first range.
-static uint64_t entry_of(Dwarf_Die *die)
+static uint64_t named_entry_of(Dwarf_Die *die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Addr start = 0;
@@ -59,6 +59,13 @@ static uint64_t entry_of(Dwarf_Die *die)
         return start;
     dwarf_formudata(&attribute, &offset);
     return first_address(die) + offset;
+}
+
+// An entry outside the call's own code says nothing of how often the call happened.
+static uint64_t entry_of(Dwarf_Die *die)
+{
+    uint64_t entry = named_entry_of(die);
+    return entry && dwarf_haspc(die, entry) > 0 ? entry : 0;
 }
 
 // GCC splits a function in two to inline the first half, and often inlines the second half back

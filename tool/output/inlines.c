@@ -8,6 +8,8 @@ typedef struct {
     Scope *scope;
     Addr lowest_address;
     Long entries_by_flow, entries_at_entry;
+    UInt instructions_run;   // different ones
+    Bool has_left_block;     // one of them branches or calls
     const Block *last_block; // that has been counted in `entries_by_flow`
     ULong cost[MAX_EVENTS];
 } Total;
@@ -116,11 +118,43 @@ static void count_entries(const Block *block, const Edge *edge, Long amount)
     count_at_entries(block, edge, amount);
 }
 
-// An entry that the compiler names is the better guide, unless it did not run or is not among the
-// call's own instructions. The call's lowest address would be worse than the flow.
-static ULong entries_of(const Total *total)
+static void note_instructions(const Block *block)
 {
-    return total->entries_at_entry > 0 ? total->entries_at_entry : MAX(total->entries_by_flow, 0);
+    Bool leaves = (block->flags & (BLOCK_HAS_SIDE_EXIT | BLOCK_CALLS)) != 0;
+    for (UInt i = 0; i < block->instruction_count; i++) {
+        for (Scope *scope = scope_of(&block->instructions[i]); scope; scope = scope_parent(scope)) {
+            Total *total = total_of(scope);
+            total->instructions_run++;
+            total->has_left_block |= leaves && i + 1 == block->instruction_count;
+        }
+    }
+}
+
+static Bool has_run(const Context *context, Addr address)
+{
+    for (const Block *const *block = block_index_run_in(context); *block; block++)
+        if (address >= (*block)->code.start && address < (*block)->code.end &&
+            context->counters.slots[(*block)->slot].count)
+            return True;
+    return False;
+}
+
+// The compiler hoists a load or two out of a call, to where they run whether or not it happens.
+// More code than that, with an entry that did not run, is a second copy of the call.
+static Bool is_only_hoisted(const Context *context, const Total *total)
+{
+    enum { MOST_HOISTED = 3 };
+    return total->scope->entry && total->instructions_run <= MOST_HOISTED &&
+           !total->has_left_block && !has_run(context, total->scope->entry);
+}
+
+// An entry that the compiler names is the better guide, unless it did not run. The call's lowest
+// address would be worse than the flow.
+static ULong entries_of(const Context *context, const Total *total)
+{
+    if (total->entries_at_entry > 0)
+        return total->entries_at_entry;
+    return is_only_hoisted(context, total) ? 0 : MAX(total->entries_by_flow, 0);
 }
 
 // A dump can fall between a block and its successor: during a call, say. The rest of such an
@@ -144,6 +178,7 @@ static void count_block(const Context *context, const Block *block)
     ULong count = context->counters.slots[block->slot].count;
     if (!count)
         return;
+    note_instructions(block);
     count_entries(block, NULL, (Long)count);
     Debt *debt = debt_at(context, block->code.start, False);
     if (debt && debt->edge.count) {
@@ -166,7 +201,7 @@ static void add_call(const Context *context, const Total *total)
                              .is_inlined = True,
                              .callee = inlines_function_name(context, scope),
                              .callee_object = context->key.function->object->path,
-                             .count = entries_of(total)});
+                             .count = entries_of(context, total)});
     cost_copy(row->cost, total->cost);
 }
 
@@ -192,7 +227,7 @@ void inlines_visit_entries(const Context *context, EntryVisitor *visit)
     count_all_entries(context);
     for (Word i = 0; i < VG_(sizeXA)(totals); i++) {
         const Total *total = VG_(indexXA)(totals, i);
-        visit(context, total->scope, entries_of(total));
+        visit(context, total->scope, entries_of(context, total));
     }
 }
 

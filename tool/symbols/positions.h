@@ -18,7 +18,7 @@ struct Scope {
     Symbol *symbol;  // the one that its out-of-line copy has, or would have
     Scope *parent;   // NULL if the function's own code makes the call
     Scope *next;     // in the list of its function, where it comes after its parent
-    Addr entry;      // as loaded, or 0 if not given. It may lie outside the call's own code.
+    Addr entry;      // as loaded, or 0 if the compiler names none within the call's own code.
     SourceLine call; // in the parent
     UInt first_line; // in the symbol's file
     UInt serial;     // gives scopes an order that repeats from run to run
