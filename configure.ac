@@ -48,6 +48,10 @@ AS_IF([test -z "$PROTOBUF_LIBS"], [AG_MISSING([protobuf-c], [libprotobuf-c-dev],
 AC_PATH_PROG([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AG_MISSING([protoc-c], [protobuf-c-compiler], [protobuf-c-compiler])])
 
+AC_PATH_PROG([ESBUILD], [esbuild], [esbuild])
+AS_IF([test "$ESBUILD" = esbuild && test ! -f "$srcdir/cli/page_bundle.js"],
+    [AG_MISSING([esbuild], [esbuild], [golang-github-evanw-esbuild])])
+
 AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra"])
 AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
 

@@ -63,7 +63,7 @@ step_packages() {
         libclang-rt-dev mypy shellcheck
     command -v rustc || install_packages rustc
     command -v node || install_packages nodejs
-    install_packages eslint node-typescript
+    install_packages eslint firefox-esr node-typescript
     # Source packages and arm64 packages are found through these lists.
     as_root apt-get -qq update || true
 }
@@ -73,6 +73,12 @@ step_check() {
     assert_every_vgtest_ran
     "$root/scripts/run" --callgrind-out-file=profile sqlite3 :memory: 'select 1'
     assert_sqlite_profile "$build/cli/arcgrind" profile
+}
+
+# `check` has run the same tests in Chromium.
+step_firefox() {
+    PAGE_BROWSER=firefox run_tests "$build/cli" \
+        TESTS="tests/html_test.py tests/flame_page_test.py tests/page_use_test.py"
 }
 
 step_regtest() {

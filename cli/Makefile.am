@@ -12,7 +12,7 @@ arcgrind_SOURCES = main.c $(reading_sources) $(source_sources) $(compare_sources
 nodist_arcgrind_SOURCES = page_text.c export/pprof.pb-c.c export/pprof.pb-c.h
 arcgrind_LDADD = $(ZLIB_LIBS) $(LIBDW_LIBS) $(CAPSTONE_LIBS) $(PROTOBUF_LIBS) -lresolv
 
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVALGRIND='"$(VALGRIND)"' \
+AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVALGRIND='"$(VALGRIND)"' \
 	-DVALGRIND_VERSION='"$(VALGRIND_VERSION)"' -DTOOL_DIRECTORY='"$(pkglibexecdir)"'
 AM_CFLAGS = -std=gnu11 $(WARN_CFLAGS)
 
@@ -24,24 +24,22 @@ export/pprof.pb-c.c: export/pprof.proto
 export/pprof.pb-c.h: export/pprof.pb-c.c
 export/pprof.$(OBJEXT) export/sanitized-pprof.$(OBJEXT): export/pprof.pb-c.h
 
-# Each page's script is its modules one after the other, each after those that it imports.
-flame_js = page/dom.js page/labels.js page/flame_view.js page/flame.js
-profile_js = page/dom.js page/labels.js page/flame_view.js page/data.js page/address.js \
-	page/costs.js page/figures.js page/table_views.js page/source_view.js page/assembly_view.js \
-	page/stacks.js page/flame_views.js page/profile.js
-page_files = $(profile_js) page/flame.js page/flame.html page/flame.css page/profile.html \
-	page/profile.css
+## The page
 
-page_text.c: $(page_files)
-	$(AM_V_GEN)embed() { \
-	    echo "const char *const $$1[] = {"; shift; \
-	    sed -e '/^import .*;$$/d' -e 's/^export //' -e 's/[\\"?]/\\&/g' -e 's/.*/"&",/' "$$@" && \
-	    echo "0};"; \
-	}; \
-	(cd "$(srcdir)" && embed flame_html page/flame.html && embed flame_css page/flame.css && \
-	    embed flame_js $(flame_js) && embed profile_html page/profile.html && \
-	    embed profile_css page/flame.css page/profile.css && embed profile_js $(profile_js)) \
-	    >$@.tmp && mv $@.tmp $@
+page_scripts = $(wildcard $(srcdir)/page/*.js)
+
+# The tarball has the bundle, so that building from it needs no esbuild.
+page_bundle.js: $(page_scripts)
+	$(AM_V_GEN)cd "$(srcdir)" && $(ESBUILD) --bundle --format=esm --target=es2020 \
+	    --log-level=warning --outfile="$(abs_builddir)/$@" page/main.js
+
+page_text.c: page/page.html page/page.css page_bundle.js
+	$(AM_V_GEN)set -e; set -- $^; for name in html css js; do \
+	    echo "const char page_$$name[] = {"; \
+	    od -An -v -td1 "$$1" | sed 's/[0-9][0-9]*/&,/g'; echo "0};"; shift; \
+	done >$@.tmp && mv $@.tmp $@
+
+MAINTAINERCLEANFILES = page_bundle.js
 
 ## Manual pages and completion
 
@@ -69,7 +67,8 @@ sanitized_CFLAGS = $(AM_CFLAGS) $(SANITIZE_CFLAGS)
 sanitized_LDADD = $(arcgrind_LDADD)
 
 TESTS = \
-	tests/browser_test.py tests/qt_test.py tests/run_test.py tests/annotate_test.py \
+	tests/flame_page_test.py tests/page_use_test.py tests/callees_test.py \
+	tests/pairing_test.py tests/sources_test.py tests/qt_test.py tests/run_test.py tests/annotate_test.py \
 	tests/as_callgrind_test.py tests/control_test.py tests/diff_test.py tests/export_test.py \
 	tests/flame_test.py tests/gprof_test.py tests/graphviz_test.py tests/kcachegrind_test.py \
 	tests/manual_test.py tests/merge_test.py tests/mpi_test.py tests/property_test.py \
@@ -109,6 +108,7 @@ clean-local:
 	rm -rf fuzz-corpus
 
 CLEANFILES = $(nodist_arcgrind_SOURCES) fuzz_reader
-EXTRA_DIST = $(page_files) page/types.d.ts page/tsconfig.json page/.eslintrc.json \
+EXTRA_DIST = page page_bundle.js \
 	export/pprof.proto completion.bash $(TESTS) tests/support.py \
-	tests/chromium.py tests/programs tests/releases tests/fuzz_reader.c tests/fuzz_seed.out
+	tests/browser.py tests/chromium.py tests/firefox.py tests/page_data.py \
+	tests/programs tests/releases tests/fuzz_reader.c tests/fuzz_seed.out

@@ -36,6 +36,17 @@ void list_add_words(List *list, const char *text, const char *separators)
     }
 }
 
+char *list_join_lines(const List *list)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = string_stream(&text, &length);
+    for (size_t i = 0; i < list->count; i++)
+        fprintf(out, "%s\n", list->items[i]);
+    fclose(out);
+    return text;
+}
+
 void list_free(List *list)
 {
     for (size_t i = 0; i < list->count; i++)

@@ -23,6 +23,9 @@ void list_add_all(List *list, char *const *texts);
 // Adds each word of a text, split at any of the separators.
 void list_add_words(List *list, const char *text, const char *separators);
 
+// The strings with a newline after each, as one string to free.
+char *list_join_lines(const List *list);
+
 void list_free(List *list);
 
 #endif

@@ -38,6 +38,11 @@ static inline void *map_at(const Map *map, size_t number)
     return map->records + number * map->record_size;
 }
 
+static inline uint32_t map_number_of(const Map *map, const void *record)
+{
+    return (uint32_t)((size_t)((const char *)record - map->records) / map->record_size);
+}
+
 // The record with this key, added if need be.
 static inline void *map_get(Map *map, const void *key)
 {

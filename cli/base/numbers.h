@@ -15,6 +15,9 @@ typedef struct {
 typedef uint64_t Percent;
 #define PERCENT_UNIT UINT64_C(1000000)
 
+// JavaScript's numbers are exact up to here.
+#define MAX_EXACT_IN_SCRIPTS (UINT64_C(1) << 53)
+
 Number number_plain(uint64_t count);                // 1234
 Number number_grouped(uint64_t count);              // 1,234
 Number number_share(uint64_t part, uint64_t whole); // 12.3%

@@ -13,7 +13,8 @@ static void spare(Hiding *hiding, const Profile *profile, const char *function)
     Lookup lookup = lookup_new(function);
     lookup_offer_graph(&lookup, &graph);
     bool *is_found = lookup_found_in(&lookup, &graph);
-    hiding->spared = map_new(sizeof(Symbol), sizeof(Symbol));
+    if (hiding->spared.count == 0)
+        hiding->spared = map_new(sizeof(Symbol), sizeof(Symbol));
     for (size_t i = 0; i < graph.functions.count; i++) {
         if (is_found[i])
             map_number(&hiding->spared, &graph_function(&graph, i)->symbol);
@@ -26,7 +27,7 @@ static void spare(Hiding *hiding, const Profile *profile, const char *function)
 Profile *commands_load(Operands files, unsigned kept, Hiding *hiding, const char *function)
 {
     Profile *profile = reader_load(files.items, files.count, kept | visible_needs(hiding));
-    if (kept & KEEP_STACKS && !profile_check_stacks(profile)) {
+    if ((kept & NEED_STACKS) == NEED_STACKS && !profile_check_stacks(profile)) {
         profile_free(profile);
         exit(EXIT_TROUBLE);
     }

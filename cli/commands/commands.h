@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The subcommands. Each is defined in the file of its name, and commands.c has what they share.
+// The subcommands. Each is defined in the file of its name, apart from flame, which is in html.c.
+// commands.c has what they share.
 #ifndef ARCGRIND_COMMANDS_COMMANDS_H
 #define ARCGRIND_COMMANDS_COMMANDS_H
 
@@ -27,7 +28,7 @@ _Noreturn void as_callgrind_stand_in(char **argv);
 
 // Sums files into a new profile, without the hidden functions, apart from `function`,
 // which may be NULL. `kept` is as for profile_new(). A bad file ends the command, and so does
-// one that lacks the stacks that `kept` asks for.
+// one that lacks the stacks that `kept` needs.
 Profile *commands_load(Operands files, unsigned kept, Hiding *hiding, const char *function);
 
 // Like benchmarks_read(), but a bad file ends the command.
@@ -43,6 +44,10 @@ Format commands_choose_format(const Command *command, int format, bool as_json);
 Screen commands_screen(Format format);
 
 // Options that mean the same wherever they appear.
+#define BASE_OPTION(target)                                                                        \
+    {                                                                                              \
+        "base", 0, "OLD", option_list, target, "show what changed since OLD; may be repeated"      \
+    }
 #define BY_OPTION(target)                                                                          \
     {                                                                                              \
         "by", 0, "function|label|call", option_choice, target,                                     \
@@ -84,7 +89,7 @@ Screen commands_screen(Format format);
     }
 #define NO_SOURCE_OPTION(target)                                                                   \
     {                                                                                              \
-        "no-source", 0, NULL, option_flag, target, "leave the source out of the page"              \
+        "no-source", 0, NULL, option_flag, target, "leave source and arguments out of the page"    \
     }
 #define JSON_OPTION(target)                                                                        \
     {                                                                                              \

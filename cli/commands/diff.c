@@ -13,7 +13,7 @@ enum { DEFAULT_LIMIT = 20, DEFAULT_LIMIT_FOR_LABEL = 5 };
 enum { BY_DEFAULT = -1, BY_SELF, BY_INCLUSIVE };
 
 typedef struct {
-    const char *event;
+    const char *events;
     int format;
     int grouping;
     bool allows_missing;
@@ -26,7 +26,7 @@ typedef struct {
 static void prepare_gate(Settings *settings, const Profile *old, const Profile *new)
 {
     hiding_finish(&settings->hiding);
-    limits_resolve(&settings->limits, settings->event, old, new);
+    limits_resolve(&settings->limits, settings->events, old, new);
     evidence_check_pair(old, new, limits_have_gate(&settings->limits));
 }
 
@@ -96,7 +96,7 @@ static int diff(int argc, char **argv)
     int order = BY_DEFAULT;
     bool as_json = false;
     const Option options[] = {
-        EVENT_OPTION(&settings.event),
+        EVENTS_OPTION(&settings.events),
         BY_OPTION(&settings.grouping),
         {"fail-above", 0, "[EVENT:][LABEL:]PERCENT", limits_option_share, &settings.limits,
          "exit 1 if a cost grew by more; may be repeated"},

@@ -104,12 +104,12 @@ static int export(int argc, char **argv)
 
     static const unsigned needs[] = {[FORMAT_GMON] = INSTR_POSITIONS,
                                      [FORMAT_DOT] = NO_POSITIONS,
-                                     [FORMAT_PPROF] = KEEP_STACKS,
-                                     [FORMAT_FOLDED] = KEEP_STACKS};
+                                     [FORMAT_PPROF] = NEED_STACKS,
+                                     [FORMAT_FOLDED] = NEED_STACKS};
     Profile *profile = commands_load(files, needs[settings.format], &settings.hiding, NULL);
     hiding_finish(&settings.hiding);
     Metric metric = events_choose(&profile->events, settings.event);
-    if (needs[settings.format] == KEEP_STACKS)
+    if (needs[settings.format] == NEED_STACKS)
         export_stacks(&settings, profile, &metric);
     else
         export_graph(&settings, profile, &metric);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// arcgrind html: a whole profile as one page to share.
+// arcgrind html and arcgrind flame: a whole profile as one page to share. The second opens at the
+// flame graph, and also reads folded stacks.
 #include "commands/commands.h"
 
 #include "base/message.h"
@@ -8,15 +9,15 @@
 
 #include <stdlib.h>
 
-static int html(int argc, char **argv)
+static int write_page(const Command *command, int argc, char **argv)
 {
     Hiding hiding = {0};
-    PageSettings settings = {.hiding = &hiding};
+    PageSettings settings = {.hiding = &hiding, .is_flame = command == &flame_command};
     const char *path = NULL;
     List base = {0};
     const Option options[] = {
         OUTPUT_OPTION(&path),
-        {"base", 0, "OLD", option_list, &base, "show what changed since OLD; may be repeated"},
+        BASE_OPTION(&base),
         {"title", 0, "TEXT", option_text, &settings.title,
          "the page's title (default: the file's name)"},
         {"event", 'e', "NAME,...", option_text, &settings.events,
@@ -27,10 +28,10 @@ static int html(int argc, char **argv)
         NAMES_OPTION,
         {0},
     };
-    settings.files = options_parse(&html_command, options, argc, argv);
+    settings.files = options_parse(command, options, argc, argv);
     settings.base = (Operands){base.items, base.count};
     if (!path)
-        options_fail(&html_command, "expected -o OUT");
+        options_fail(command, "expected -o OUT");
     output_check_apart(path, settings.files.items);
     output_check_apart(path, base.items);
 
@@ -40,6 +41,20 @@ static int html(int argc, char **argv)
     list_free(&base);
     return is_written ? EXIT_SUCCESS : EXIT_TROUBLE;
 }
+
+static int html(int argc, char **argv)
+{
+    return write_page(&html_command, argc, argv);
+}
+
+static int flame(int argc, char **argv)
+{
+    return write_page(&flame_command, argc, argv);
+}
+
+const Command flame_command = {"flame", "-o OUT FILE...",
+                               "Draw a flame graph from profiles or folded stacks",
+                               "-o flame.html --base=old.out new.out", flame};
 
 const Command html_command = {"html", "-o OUT FILE...",
                               "Write a profile as one page to browse and share",

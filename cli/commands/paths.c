@@ -185,7 +185,7 @@ static int paths(int argc, char **argv)
     if (limit == OPTION_UNSET)
         limit = format == FORMAT_JSON ? 0 : DEFAULT_LIMIT;
 
-    Profile *profile = commands_load(files, KEEP_STACKS, &hiding, function);
+    Profile *profile = commands_load(files, NEED_STACKS, &hiding, function);
     hiding_finish(&hiding);
     Graph graph = graph_build(profile, CLONES_APART);
     bool *is_named = lookup_in_graph(function, &graph);

@@ -12,6 +12,7 @@
 #include "text/json.h"
 #include "reports/ranking.h"
 #include "text/table.h"
+#include "model/call_costs.h"
 
 #include <stdlib.h>
 
@@ -30,8 +31,9 @@ typedef struct {
 // The function at the other end of an arc.
 typedef struct {
     const Function *function;
-    const Arc *arc;
-    uint64_t cost;
+    Calls calls;
+    const uint64_t *costs;
+    uint64_t cost; // In the event that decides the order.
 } Neighbour;
 
 // All arcs, grouped by the function at one end and with the costliest first.
@@ -48,7 +50,9 @@ static int compare_neighbours(const void *left, const void *right)
     return order ? order : symbol_compare(&a->function->symbol, &b->function->symbol);
 }
 
-static Neighbours find_neighbours(const Ranking *ranking, Direction direction)
+// The callers add up to the inclusive cost, and so do the callees with the self cost.
+static Neighbours find_neighbours(const Ranking *ranking, const CallCosts *spent,
+                                  Direction direction)
 {
     const Graph *graph = ranking->graph;
     Neighbours all = {allocate(graph->arcs.count, sizeof(Neighbour)),
@@ -63,8 +67,9 @@ static Neighbours find_neighbours(const Ranking *ranking, Direction direction)
         const Arc *arc = map_at(&graph->arcs, i);
         size_t own = direction == CALLERS ? arc->key.callee : arc->key.caller;
         size_t other = direction == CALLERS ? arc->key.caller : arc->key.callee;
-        all.items[--all.start[own]] = (Neighbour){graph_function(graph, other), arc,
-                                                  metric_value(ranking->metric, arc->cost)};
+        const uint64_t *costs = direction == CALLERS ? arc->cost : call_costs_of_arc(spent, arc);
+        all.items[--all.start[own]] = (Neighbour){graph_function(graph, other), arc->calls, costs,
+                                                  metric_value(ranking->metric, costs)};
     }
     for (size_t i = 0; i < graph->functions.count; i++)
         qsort(all.items + all.start[i], all.start[i + 1] - all.start[i], sizeof(Neighbour),
@@ -91,10 +96,10 @@ static bool print_neighbours(const Ranking *ranking, const Entry *entry, const N
     Table table = table_new(CELLS_IN(cells));
     bool has_estimate = false;
     for (const Neighbour *next = all->items + range[0]; next < all->items + range[1]; next++) {
-        has_estimate |= next->arc->calls.is_estimate;
+        has_estimate |= next->calls.is_estimate;
         list_free(&cells);
-        cost_cells_add(&cells, metrics, next->arc->cost, ranking->graph->profile->totals);
-        list_add(&cells, estimates_calls(next->arc->calls).text);
+        cost_cells_add(&cells, metrics, next->costs, ranking->graph->profile->totals);
+        list_add(&cells, estimates_calls(next->calls).text);
         table_add_function(&table, CELLS_IN(cells), &next->function->symbol, STYLE_PLAIN);
     }
     list_free(&cells);
@@ -136,8 +141,8 @@ static void write_neighbours(Json *json, const char *key, const Neighbours *all,
     for (const Neighbour *next = all->items + range[0]; next < all->items + range[1]; next++) {
         json_open(json, NULL, '{');
         json_symbol(json, &next->function->symbol);
-        json_calls(json, next->arc->calls);
-        json_costs(json, "cost", columns, next->arc->cost);
+        json_calls(json, next->calls);
+        json_costs(json, "cost", columns, next->costs);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -188,11 +193,13 @@ static void print_report(const Settings *settings, const Graph *graph, const Met
     selection.is_named = is_named;
     Ranking ranking = ranking_build(graph, metrics->items, &selection);
     Neighbours neighbours[2] = {{0}};
+    CallCosts spent = {0};
     if (function) {
         if (ranking.count == 0)
             fail("no function that matches '%s' passes --filter and --threshold", function);
-        neighbours[CALLERS] = find_neighbours(&ranking, CALLERS);
-        neighbours[CALLEES] = find_neighbours(&ranking, CALLEES);
+        spent = call_costs_measure(graph);
+        neighbours[CALLERS] = find_neighbours(&ranking, &spent, CALLERS);
+        neighbours[CALLEES] = find_neighbours(&ranking, &spent, CALLEES);
     }
     if (settings->format >= FORMAT_HISTORY)
         print_history(settings, &ranking, metrics);
@@ -204,13 +211,15 @@ static void print_report(const Settings *settings, const Graph *graph, const Met
         free(neighbours[i].items);
         free(neighbours[i].start);
     }
+    call_costs_free(&spent);
     free(ranking.entries);
     free(is_named);
 }
 
 static void report_functions(const Settings *settings, Operands files, Hiding *hiding)
 {
-    Profile *profile = commands_load(files, NO_POSITIONS, hiding, settings->function);
+    Profile *profile =
+        commands_load(files, settings->function ? KEEP_STACKS : 0, hiding, settings->function);
     hiding_finish(hiding);
     evidence_check_run(profile);
     Metrics metrics = events_choose_several(&profile->events, settings->events);

@@ -16,8 +16,8 @@
 #include "read/reader.h"
 #include "reports/benchmark_table.h"
 #include "text/estimates.h"
-#include "html/flame_page.h"
 #include "reports/ranking.h"
+#include "launch/source_stamps.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -45,6 +45,8 @@ typedef struct {
     const char *flame;
     const char *html;
     bool lacks_source;
+    bool keeps_source;
+    struct timespec started;
     Hiding hiding;
     List variables;
     List valgrind_options; // The user's own.
@@ -196,29 +198,22 @@ static void print_report(const Profile *profile, const Benchmarks *benchmarks, c
     free(metrics.items);
 }
 
-static bool draw_flame(Settings *settings, const Profile *profile)
+static bool write_page(Settings *settings, const List *files, bool is_flame)
 {
-    const char *event = value_of(&settings->valgrind_options, EVENT_OF_STACKS_OPTION);
-    Stacks stacks = stacks_new(false, event, &settings->hiding);
-    bool is_read = profile->part_count > 0 && stacks_add_profile(&stacks, profile, RUN_NEW) &&
-                   stacks_have_cost(&stacks, RUN_NEW);
-    if (is_read)
-        flame_page_write(settings->flame, &stacks, settings->program.items[0]);
-    else
-        message("%s was not written, since the run left no stacks", settings->flame);
-    stacks_free(&stacks);
-    return is_read;
-}
-
-static bool write_page(Settings *settings, const List *files)
-{
-    PageSettings page = {.title = settings->program.items[0],
-                         .files = {files->items, files->count},
-                         .lacks_source = settings->lacks_source,
-                         .hiding = &settings->hiding};
-    if (files->count > 0 && profile_page_write(settings->html, &page))
+    const char *path = is_flame ? settings->flame : settings->html;
+    PageSettings page = {
+        .title = settings->program.items[0],
+        .events = is_flame ? value_of(&settings->valgrind_options, EVENT_OF_STACKS_OPTION) : NULL,
+        .files = {files->items, files->count},
+        .is_flame = is_flame,
+        .lacks_source = settings->lacks_source,
+        .trusts_paths = true,
+        .hiding = &settings->hiding,
+    };
+    if (files->count > 0 && profile_page_write(path, &page))
         return true;
-    message("%s was not written, since the run left no profile to read", settings->html);
+    message("%s was not written, since the run left no %s", path,
+            is_flame ? "stacks" : "profile to read");
     return false;
 }
 
@@ -226,21 +221,22 @@ static bool write_page(Settings *settings, const List *files)
 static bool present(Settings *settings, const Benchmarks *benchmarks, const List *files,
                     const char *name)
 {
-    bool has_report = files->count > 0 && !settings->skips_report;
-    bool lacks_page = settings->html && !write_page(settings, files);
-    if (!has_report && !settings->flame)
-        return !lacks_page;
-    Profile *profile =
-        profile_new(settings->flame ? KEEP_STACKS : visible_needs(&settings->hiding));
+    bool lacks_sources = !source_stamps_add(files, settings->started, settings->keeps_source) &&
+                         settings->keeps_source;
+    bool lacks_page = settings->html && !write_page(settings, files, false);
+    bool lacks_flame = settings->flame && !write_page(settings, files, true);
+    bool is_complete = !lacks_sources && !lacks_page && !lacks_flame;
+    if (files->count == 0 || settings->skips_report)
+        return is_complete;
+    Profile *profile = profile_new(visible_needs(&settings->hiding));
     bool is_read = reader_add_files(profile, files->items, files->count, NULL);
-    bool has_flame = is_read && settings->flame && draw_flame(settings, profile);
-    if (is_read && has_report) {
+    if (is_read) {
         profile = visible_replace(profile, &settings->hiding);
-        print_report(profile, benchmarks, files, name, has_flame ? settings->flame : NULL,
+        print_report(profile, benchmarks, files, name, lacks_flame ? NULL : settings->flame,
                      lacks_page ? NULL : settings->html);
     }
     profile_free(profile);
-    return is_read && !lacks_page && (has_flame || !settings->flame);
+    return is_read && is_complete;
 }
 
 // A gate reads one file, which must hold the work of every process.
@@ -285,6 +281,7 @@ static int profile_program(Settings *settings)
     Products profiles = products_watch(
         plan.profile_pattern ? plan.profile_pattern : DEFAULT_PROFILE, plan.environment.items);
     bool sees_orphans = settings->has_benchmarks && process_adopt_orphans();
+    clock_gettime(CLOCK_REALTIME, &settings->started);
     pid_t child = process_fork();
     if (child == 0)
         start_valgrind(settings, &plan);
@@ -293,6 +290,8 @@ static int profile_program(Settings *settings)
 
     char *name = products_describe(&profiles, child);
     List files = products_collect(&profiles, child);
+    if (settings->keeps_source && files.count == 0)
+        message("warning: --keep-source needs a profile that is a regular file");
     bool is_complete = settings->has_benchmarks && files.count > 0
                            ? join_and_present(settings, &files, name, child, have_all_ended)
                            : present(settings, NULL, &files, name);
@@ -319,7 +318,10 @@ static int run(int argc, char **argv)
          "measure calls of these functions; may be repeated"},
         {"html", 0, "OUT", option_text, &settings.html, "also write the profile as one page"},
         NO_SOURCE_OPTION(&settings.lacks_source),
-        {"flame", 0, "OUT", option_text, &settings.flame, "also write a flame graph, as HTML"},
+        {"flame", 0, "OUT", option_text, &settings.flame,
+         "the same page, opened at its flame graph"},
+        {"keep-source", 0, NULL, option_flag, &settings.keeps_source,
+         "put the sources that ran into the profile"},
         {"stable", 0, NULL, option_flag, &settings.is_stable,
          "a fixed, minimal environment, so that counts repeat"},
         {"repeatable", 0, NULL, option_flag, &settings.is_repeatable,
@@ -345,8 +347,8 @@ static int run(int argc, char **argv)
     const char *tool = value_of(&settings.valgrind_options, "--tool=");
     if (tool && strcmp(tool, "arcgrind") != 0)
         fail("--tool=%s would not run Arcgrind", tool);
-    if (settings.lacks_source && !settings.html)
-        options_fail(&run_command, "--no-source is for --html");
+    if (settings.lacks_source && !settings.html && !settings.flame)
+        options_fail(&run_command, "--no-source is for --html and --flame");
     if (settings.html)
         output_check(settings.html);
     if (settings.flame)

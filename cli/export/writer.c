@@ -250,6 +250,8 @@ static void write_extensions(const Writer *writer)
         const BuildId *build = map_at(&profile->build_ids, i);
         fprintf(writer->out, "# build-id=%s %s\n", build->id, build->object);
     }
+    for (size_t i = 0; i < profile->sources.count; i++)
+        profile_write_source(writer->out, map_at(&profile->sources, i));
     if (!profile->path_without_stacks)
         write_stacks(writer, &profile->tree);
 }

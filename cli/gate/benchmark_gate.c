@@ -51,6 +51,14 @@ static Subject subject_of(const BenchmarkGate *gate, const BenchmarkPair *pair)
     };
 }
 
+Figures benchmark_gate_figures(const BenchmarkGate *gate, const BenchmarkPair *pair,
+                               const GatedEvent *event)
+{
+    Subject subject = subject_of(gate, pair);
+    return (Figures){{metric_value(&event->old, subject.old), subject.old_calls},
+                     {metric_value(&event->new, subject.new), subject.new_calls}};
+}
+
 // Work that is new in a child process belongs to calls that were there before, so it is judged.
 static bool is_judged(const BenchmarkGate *gate, const BenchmarkPair *pair)
 {
@@ -84,20 +92,22 @@ static void explain(const BenchmarkGate *gate, BenchmarkPair *pair)
 {
     const Verdict *failure = verdicts_failure(&pair->verdicts);
     const GatedEvent *event = failure ? failure->event : gate->limits->events;
-    bool has_changed = figures_distance(pair->figures) > event->floor;
+    bool has_changed = false;
+    for (size_t i = 0; i < gate->limits->listed_count; i++) {
+        const GatedEvent *listed = &gate->limits->events[i];
+        has_changed |= figures_distance(benchmark_gate_figures(gate, pair, listed)) > listed->floor;
+    }
     if (!failure && (limits_have_gate(gate->limits) || !has_changed))
         return;
     pair->changes = changes_new(pair->old->profile, pair->figures.old.calls, pair->new->profile,
                                 pair->figures.new.calls);
-    changes_list(pair->changes, event, &gate->listing, NULL);
+    changes_list(pair->changes, gate->limits, event, &gate->listing, NULL);
 }
 
 static void judge(const BenchmarkGate *gate, BenchmarkPair *pair)
 {
     Subject subject = subject_of(gate, pair);
-    const GatedEvent *event = gate->limits->events;
-    pair->figures = (Figures){{metric_value(&event->old, subject.old), subject.old_calls},
-                              {metric_value(&event->new, subject.new), subject.new_calls}};
+    pair->figures = benchmark_gate_figures(gate, pair, gate->limits->events);
     if (is_judged(gate, pair)) {
         pair->verdicts = limits_judge(gate->limits, &subject);
         if (pair->verdicts.count > 0)

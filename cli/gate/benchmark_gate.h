@@ -36,6 +36,9 @@ void benchmark_gate_free(BenchmarkGate *gate);
 
 bool benchmark_gate_has_failed(const BenchmarkGate *gate);
 
+Figures benchmark_gate_figures(const BenchmarkGate *gate, const BenchmarkPair *pair,
+                               const GatedEvent *event);
+
 static inline const Benchmark *benchmark_of(const BenchmarkPair *pair)
 {
     return pair->new ? pair->new : pair->old;

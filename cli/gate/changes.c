@@ -2,7 +2,6 @@
 #include "gate/changes.h"
 
 #include "base/memory.h"
-#include "compare/short_names.h"
 
 #include <stdlib.h>
 
@@ -25,8 +24,8 @@ Changes *changes_new(const Profile *old, uint64_t old_divisor, const Profile *ne
     Changes *changes = allocate(1, sizeof *changes);
     changes->old = (Side){.profile = old, .divisor = old_divisor};
     changes->new = (Side){.profile = new, .divisor = new_divisor};
-    short_names_build_graphs(old, new, &changes->old.graph, &changes->new.graph,
-                             &changes->renamings);
+    changes->old.graph = graph_build(old, CLONES_JOINED);
+    changes->new.graph = graph_build(new, CLONES_JOINED);
     count_outermost_calls(&changes->old);
     count_outermost_calls(&changes->new);
     changes->pairs = matching_pair(&changes->old.graph, &changes->new.graph, &changes->pair_count);
@@ -43,7 +42,6 @@ void changes_free(Changes *changes)
 {
     free_side(&changes->old);
     free_side(&changes->new);
-    map_clear(&changes->renamings);
     free(changes->pairs);
     free(changes->items);
     free(changes);
@@ -63,18 +61,23 @@ static Quotient quotient_of(const Side *side, const Metric *metric, const Functi
                       calls};
 }
 
-static Change measure(const Changes *changes, Pair pair, bool is_inclusive, bool is_per_own_call)
+static Figures measure(const Changes *changes, Pair pair, const GatedEvent *event,
+                       bool is_inclusive)
 {
-    const GatedEvent *event = changes->event;
-    return (Change){
-        pair,
-        {quotient_of(&changes->old, &event->old, pair.old, is_inclusive, is_per_own_call),
-         quotient_of(&changes->new, &event->new, pair.new, is_inclusive, is_per_own_call)}};
+    bool is_per_own_call = changes->is_per_own_call;
+    return (Figures){
+        quotient_of(&changes->old, &event->old, pair.old, is_inclusive, is_per_own_call),
+        quotient_of(&changes->new, &event->new, pair.new, is_inclusive, is_per_own_call)};
+}
+
+Figures changes_figures(const Changes *changes, Pair pair, const GatedEvent *event)
+{
+    return measure(changes, pair, event, changes->listing.is_inclusive);
 }
 
 Change changes_measure_named(const Changes *changes, Pair pair, bool is_inclusive)
 {
-    return measure(changes, pair, is_inclusive, changes->listing.is_per_call);
+    return (Change){pair, measure(changes, pair, changes->event, is_inclusive)};
 }
 
 int changes_compare(const void *left, const void *right)
@@ -87,27 +90,33 @@ int changes_compare(const void *left, const void *right)
     return symbol_compare(change_symbol(a), change_symbol(b));
 }
 
-static bool is_worth_listing(const Changes *changes, Figures figures)
+static bool is_worth_listing(const Changes *changes, Pair pair, const GatedEvent *event)
 {
+    Figures figures = changes_figures(changes, pair, event);
     long double size = figures_distance(figures);
-    uint64_t total = metric_value(&changes->event->old, changes->old.profile->totals);
-    return size > changes->event->floor && size * figures.old.calls * (100 * PERCENT_UNIT) >=
-                                               (long double)total * changes->listing.threshold;
+    uint64_t total = metric_value(&event->old, changes->old.profile->totals);
+    return size > event->floor && size * figures.old.calls * (100 * PERCENT_UNIT) >=
+                                      (long double)total * changes->listing.threshold;
 }
 
-void changes_list(Changes *changes, const GatedEvent *event, const Listing *listing,
-                  const bool *is_named)
+void changes_list(Changes *changes, const Limits *limits, const GatedEvent *event,
+                  const Listing *listing, const bool *is_named)
 {
     changes->event = event;
+    changes->limits = limits;
     changes->listing = *listing;
+    changes->is_per_own_call = is_named && listing->is_per_call;
     changes->items = allocate(changes->pair_count, sizeof(Change));
     for (size_t i = 0; i < changes->pair_count; i++) {
+        Pair pair = changes->pairs[i];
         if (is_named && !is_named[i])
             continue;
-        Change change = measure(changes, changes->pairs[i], listing->is_inclusive,
-                                is_named && listing->is_per_call);
-        if (is_worth_listing(changes, change.figures))
-            changes->items[changes->count++] = change;
+        bool is_listed = is_worth_listing(changes, pair, event);
+        for (size_t j = 0; !is_listed && limits->listed_count > 1 && j < limits->listed_count; j++)
+            is_listed = is_worth_listing(changes, pair, &limits->events[j]);
+        if (is_listed)
+            changes->items[changes->count++] =
+                (Change){pair, changes_figures(changes, pair, event)};
     }
     qsort(changes->items, changes->count, sizeof(Change), changes_compare);
     if (listing->limit > 0 && changes->count > listing->limit) {

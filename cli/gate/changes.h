@@ -28,11 +28,12 @@ typedef struct {
 
 typedef struct {
     Side old, new;
-    Map renamings;
     Pair *pairs;
     size_t pair_count;
 
-    const GatedEvent *event;
+    const GatedEvent *event; // The one that decides the order.
+    const Limits *limits;    // Its other listed events are shown beside that.
+    bool is_per_own_call;
     Listing listing;
     Change *items; // The largest first.
     size_t count;
@@ -44,10 +45,13 @@ Changes *changes_new(const Profile *old, uint64_t old_divisor, const Profile *ne
                      uint64_t new_divisor);
 void changes_free(Changes *changes);
 
-// Lists what changed. `is_named` is NULL, or says which pairs to list; under --per-call, each of
-// those is divided by its own calls.
-void changes_list(Changes *changes, const GatedEvent *event, const Listing *listing,
-                  const bool *is_named);
+// Lists what changed in `event` or a listed one. `is_named` is NULL, or says which pairs to list;
+// under --per-call, each of those is divided by its own calls.
+void changes_list(Changes *changes, const Limits *limits, const GatedEvent *event,
+                  const Listing *listing, const bool *is_named);
+
+// The figures of a listed pair in any of the events.
+Figures changes_figures(const Changes *changes, Pair pair, const GatedEvent *event);
 
 // The figures of a pair that was named, after changes_list().
 Change changes_measure_named(const Changes *changes, Pair pair, bool is_inclusive);

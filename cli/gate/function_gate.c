@@ -4,40 +4,21 @@
 #include "base/memory.h"
 #include "gate/evidence.h"
 #include "gate/outside.h"
-#include "select/lookup.h"
-#include "compare/short_names.h"
 
 #include <stdlib.h>
-
-static bool is_among(const bool *is_found, const Side *side, const Function *function)
-{
-    return function && is_found[graph_number(&side->graph, function)];
-}
 
 // A name that is missing from either run is an error, since a gate on it could never fail.
 static void mark_named(const Changes *changes, const char *pattern, bool *is_named)
 {
-    Lookup lookup = lookup_new(pattern);
-    lookup_offer_graph(&lookup, &changes->old.graph);
-    lookup_offer_graph(&lookup, &changes->new.graph);
-    if (!lookup_conclude(&lookup)) {
-        message("no function that matches '%s' is in both profiles", pattern);
-        lookup_fail(&lookup);
-    }
-    bool *in_old = lookup_found_in(&lookup, &changes->old.graph);
-    bool *in_new = lookup_found_in(&lookup, &changes->new.graph);
+    bool *fits = allocate(changes->pair_count, sizeof *fits);
+    matching_mark_named(&changes->old.graph, &changes->new.graph, changes->pairs,
+                        changes->pair_count, pattern, fits);
     bool is_in_both = false;
     for (size_t i = 0; i < changes->pair_count; i++) {
-        Pair pair = changes->pairs[i];
-        if (is_among(in_old, &changes->old, pair.old) ||
-            is_among(in_new, &changes->new, pair.new)) {
-            is_named[i] = true;
-            is_in_both |= pair.old && pair.new;
-        }
+        is_named[i] |= fits[i];
+        is_in_both |= fits[i] && changes->pairs[i].old && changes->pairs[i].new;
     }
-    free(in_old);
-    free(in_new);
-    lookup_free(&lookup);
+    free(fits);
     if (!is_in_both)
         fail("no function that matches '%s' is in both profiles", pattern);
 }
@@ -46,7 +27,6 @@ static void judge_function(FunctionGate *gate, Limits *limits, Pair pair)
 {
     Change change = changes_measure_named(gate->changes, pair, true);
     Subject subject = {.name = change_symbol(&change)->name, .is_function = true};
-    short_names_warn_if_joined(&gate->changes->renamings, subject.name);
     if (!pair.old || !pair.new) {
         if (!pair.new &&limits_have_gate(limits))
             message("warning: %s has gone, and is not gated", subject.name);
@@ -66,7 +46,7 @@ static void judge_functions(FunctionGate *gate, const List *functions, Limits *l
     bool *is_named = allocate(changes->pair_count, sizeof *is_named);
     for (size_t i = 0; i < functions->count; i++)
         mark_named(changes, functions->items[i], is_named);
-    changes_list(changes, limits->events, listing, is_named);
+    changes_list(changes, limits, limits->events, listing, is_named);
     for (size_t i = 0; i < changes->pair_count; i++) {
         if (is_named[i])
             judge_function(gate, limits, changes->pairs[i]);
@@ -79,7 +59,7 @@ static void judge_functions(FunctionGate *gate, const List *functions, Limits *l
 
 static void judge_total(FunctionGate *gate, Limits *limits, const Listing *listing)
 {
-    changes_list(gate->changes, limits->events, listing, NULL);
+    changes_list(gate->changes, limits, limits->events, listing, NULL);
     Subject total = {.old = gate->changes->old.profile->totals,
                      .new = gate->changes->new.profile->totals,
                      .old_calls = 1,

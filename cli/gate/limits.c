@@ -98,12 +98,16 @@ static void set_floors(Limits *limits)
     }
 }
 
-void limits_resolve(Limits *limits, const char *event, const Profile *old, const Profile *new)
+void limits_resolve(Limits *limits, const char *events, const Profile *old, const Profile *new)
 {
-    if (!event)
-        event = events_first_shared(&old->events, old->first_path, &new->events, new->first_path);
-    limits->events = allocate(limits->shares.count + 1, sizeof *limits->events);
-    add_event(limits, name_of(event), old, new);
+    if (!events)
+        events = events_first_shared(&old->events, old->first_path, &new->events, new->first_path);
+    List names = events_split(&new->events, events);
+    limits->events = allocate(limits->shares.count + names.count, sizeof *limits->events);
+    for (size_t i = 0; i < names.count; i++)
+        add_event(limits, name_of(names.items[i]), old, new);
+    limits->listed_count = limits->event_count;
+    list_free(&names);
     for (size_t i = 0; i < limits->shares.count; i++) {
         Limit *limit = &limits->shares.items[i];
         if (limit->scope)
@@ -181,8 +185,8 @@ static const Limit *choose_limit(const Limits *limits, const GatedEvent *event,
     size_t highest = 0;
     for (size_t i = 0; i < limits->shares.count; i++) {
         const Limit *limit = &limits->shares.items[i];
-        bool is_for_event =
-            limit->event ? limit->event == event->new.name : event == limits->events;
+        bool is_for_event = limit->event ? limit->event == event->new.name
+                                         : event < limits->events + limits->listed_count;
         size_t closeness = is_for_event ? closeness_of(limit, subject) : 0;
         size_t rank = 2 * closeness + (limit->event != NULL);
         if (closeness > 0 && rank >= highest) {

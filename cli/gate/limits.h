@@ -30,8 +30,9 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     LimitList shares, floors;
-    GatedEvent *events; // The first is the one that is listed, and is meant where none is named.
+    GatedEvent *events;
     size_t event_count;
+    size_t listed_count; // The first so many are those of -e. A limit that names none is for each.
 } Limits;
 
 // What a limit is held against: the total, a function or a benchmark.
@@ -62,8 +63,8 @@ typedef struct {
 void limits_option_share(const Option *option, const char *text);
 void limits_option_floor(const Option *option, const char *text);
 
-// Finds the events, with `event` or else the first that both profiles have as the first.
-void limits_resolve(Limits *limits, const char *event, const Profile *old, const Profile *new);
+// Finds the events. `events` is the list of -e, or NULL for the first that both profiles have.
+void limits_resolve(Limits *limits, const char *events, const Profile *old, const Profile *new);
 void limits_free(Limits *limits);
 
 // Takes note that the subject exists, even if it cannot be judged.

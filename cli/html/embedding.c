@@ -9,7 +9,9 @@
 uint32_t embedding_function(Embedding *embedding, const RunFunctions *run, const Symbol *symbol)
 {
     uint32_t function = graph_find(&run->graph, symbol);
-    return function == NO_FUNCTION ? map_number(&embedding->symbols, symbol) : run->ids[function];
+    return function == NO_FUNCTION
+               ? map_number(&embedding->functions, &(PageFunction){*symbol, false})
+               : run->ids[function];
 }
 
 void embedding_open_table(Embedding *embedding, const char *key)

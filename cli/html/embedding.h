@@ -9,10 +9,16 @@
 #include "model/graph.h"
 #include "text/json.h"
 
+// A lambda that has gone may have the name of another that is still there.
+typedef struct {
+    Symbol symbol;
+    size_t is_gone;
+} PageFunction;
+
 typedef struct {
     FILE *out;
     Json json; // The page's main data, which refers to the tables. It is written last.
-    Map symbols, paths;
+    Map functions, paths;
     size_t table_count;
     // The table that is open.
     FILE *table, *packed;

@@ -4,11 +4,17 @@
 #ifndef ARCGRIND_HTML_EXCERPTS_H
 #define ARCGRIND_HTML_EXCERPTS_H
 
-#include "base/options.h"
+#include "compare/line_pairs.h"
 #include "html/embedding.h"
 
-// `files` are the profile's, to tell whether a source is newer.
-void excerpts_write(Embedding *embedding, const Graph *graph, const List *directories,
-                    Operands files);
+typedef struct {
+    const RunFunctions *run;
+    Sources sources;
+} RunSources;
+
+// Writes the member "sources", with an element for each run, and "linePairs" for two runs. Of an
+// old run, only the lines that have gone are embedded. `old` may be NULL.
+void excerpts_write(Embedding *embedding, RunSources *new, RunSources *old, const Pair *pairs,
+                    size_t pair_count, bool embeds_text);
 
 #endif

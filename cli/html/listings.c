@@ -93,9 +93,10 @@ static int compare_routines(const void *left, const void *right)
 
 static void write_routines(Embedding *embedding, const RunFunctions *run)
 {
+    CallCosts spent = call_costs_measure(&run->graph);
     Lister lister = {embedding,
                      run,
-                     code_build(&run->graph),
+                     code_build(&spent),
                      disassembly_new(run->graph.profile),
                      map_new(sizeof(Name), sizeof(Name)),
                      0};
@@ -113,6 +114,7 @@ static void write_routines(Embedding *embedding, const RunFunctions *run)
     map_clear(&lister.refused);
     disassembly_free(&lister.disassembler);
     code_free(&lister.code);
+    call_costs_free(&spent);
 }
 
 void listings_write(Embedding *embedding, const RunFunctions *run)

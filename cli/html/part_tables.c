@@ -4,46 +4,41 @@
 #include "base/numbers.h"
 #include "model/code.h"
 #include "select/visible.h"
+#include "model/line_costs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     Embedding *embedding;
     const Profile *profile;
     size_t events;
     RunFunctions own; // Of this part alone.
+    CallCosts spent;
 } Writer;
 
+// Nothing but numbers, in the order of its table.
 typedef struct {
-    uint64_t function, file, line;
-} LineKey;
-
-typedef struct {
-    LineKey key;
-    uint64_t costs[];
-} Line;
-
-typedef struct {
-    LineKey line;
-    uint64_t callee, count, is_estimate; // The callee is part of the key.
+    uint64_t function, file, line, callee; // The key.
+    uint64_t count, is_estimate;
 } LineCall;
 
-static Writer start(Embedding *embedding, const RunFunctions *run, const Profile *profile)
+static void start(Writer *writer, Embedding *embedding, const RunFunctions *run,
+                  const Profile *profile)
 {
-    Graph graph = run->graph.renamings ? graph_build_renamed(profile, run->graph.renamings)
-                                       : graph_build(profile, run->graph.clones);
+    Graph graph = graph_build(profile, run->graph.clones);
     uint32_t *ids = allocate(graph.functions.count, sizeof *ids);
     for (size_t i = 0; i < profile->contexts.count; i++) {
         if (graph.members[i].function != NO_FUNCTION)
             ids[graph.members[i].function] =
                 embedding_function(embedding, run, &profile_context(profile, i)->symbol);
     }
-    return (Writer){embedding, profile, profile->events.count, {graph, ids}};
+    *writer = (Writer){embedding, profile, profile->events.count, {graph, ids}, {0}};
+    writer->spent = call_costs_measure(&writer->own.graph);
 }
 
 static void finish(Writer *writer)
 {
+    call_costs_free(&writer->spent);
     graph_free(&writer->own.graph);
     free(writer->own.ids);
 }
@@ -67,67 +62,49 @@ static void write_graph(const Writer *writer)
         EMBEDDING_PUT(embedding, ids[arc->key.caller], ids[arc->key.callee], arc->calls.count,
                       arc->calls.is_estimate);
         embedding_put(embedding, arc->cost, writer->events);
+        embedding_put(embedding, call_costs_of_arc(&writer->spent, arc), writer->events);
     }
     embedding_close_table(embedding);
-}
-
-// NULL for code without line information.
-static Line *line_of(const Writer *writer, Map *lines, const Site *site)
-{
-    uint32_t function = writer->own.graph.members[site->context].function;
-    uint64_t line = site->position[POSITION_LINE];
-    if (function == NO_FUNCTION || line == 0 || strcmp(site->file, UNKNOWN_NAME) == 0)
-        return NULL;
-    return map_get(lines, &(LineKey){writer->own.ids[function],
-                                     embedding_path(writer->embedding, site->file), line});
-}
-
-// A call also shows the line on which its callee starts.
-static void add_call(const Writer *writer, Map *lines, Map *calls, const Link *link)
-{
-    const Graph *graph = &writer->own.graph;
-    line_of(writer, lines, &link->key.to);
-    Line *line = line_of(writer, lines, &link->key.from);
-    if (!line)
-        return;
-    if (graph_is_outermost_call(graph, link->key.from.context, link->key.to.context))
-        costs_add(line->costs + writer->events, link->cost, writer->events);
-    uint32_t callee = graph->members[link->key.to.context].function;
-    if (callee == NO_FUNCTION)
-        return;
-    LineCall *call = map_get(calls, &(LineCall){line->key, writer->own.ids[callee], 0, 0});
-    call->count = saturating_add(call->count, link->count);
-    call->is_estimate |= link->key.is_inlined;
-}
-
-// The map's records are nothing but numbers.
-static void write_map(Embedding *embedding, const char *key, Map *rows)
-{
-    embedding_open_table(embedding, key);
-    for (size_t i = 0; i < rows->count; i++)
-        embedding_put(embedding, map_at(rows, i), rows->record_size / sizeof(uint64_t));
-    embedding_close_table(embedding);
-    map_clear(rows);
 }
 
 static void write_lines(const Writer *writer)
 {
-    const Profile *profile = writer->profile;
-    Map lines = map_new(sizeof(LineKey), sizeof(Line) + 2 * writer->events * sizeof(uint64_t));
+    Embedding *embedding = writer->embedding;
+    Map lines = line_costs_sum(&writer->spent);
+    embedding_open_table(embedding, "lines");
+    for (size_t i = 0; i < lines.count; i++) {
+        const LineCost *line = map_at(&lines, i);
+        EMBEDDING_PUT(embedding, writer->own.ids[line->key.function],
+                      embedding_path(embedding, line->key.file), line->key.number);
+        embedding_put(embedding, line->costs, 2 * writer->events);
+    }
+    embedding_close_table(embedding);
+    map_clear(&lines);
+}
+
+static void write_line_calls(const Writer *writer)
+{
+    Embedding *embedding = writer->embedding;
+    const Graph *graph = &writer->own.graph;
     Map calls = map_new(offsetof(LineCall, count), sizeof(LineCall));
-    for (size_t i = 0; i < profile->sites.count; i++) {
-        const SiteCost *record = map_at(&profile->sites, i);
-        Line *line = line_of(writer, &lines, &record->site);
-        if (line)
-            costs_add(line->costs, record->self, writer->events);
+    for (size_t i = 0; i < writer->profile->links.count; i++) {
+        const Link *link = map_at(&writer->profile->links, i);
+        uint32_t callee = graph->members[link->key.to.context].function;
+        LineKey line;
+        if (link->key.kind != LINK_CALL || callee == NO_FUNCTION ||
+            !line_costs_key(graph, &link->key.from, &line))
+            continue;
+        LineCall *call = map_get(&calls, &(LineCall){writer->own.ids[line.function],
+                                                     embedding_path(embedding, line.file),
+                                                     line.number, writer->own.ids[callee], 0, 0});
+        call->count = saturating_add(call->count, link->count);
+        call->is_estimate |= link->key.is_inlined;
     }
-    for (size_t i = 0; i < profile->links.count; i++) {
-        const Link *link = map_at(&profile->links, i);
-        if (link->key.kind == LINK_CALL)
-            add_call(writer, &lines, &calls, link);
-    }
-    write_map(writer->embedding, "lines", &lines);
-    write_map(writer->embedding, "lineCalls", &calls);
+    embedding_open_table(embedding, "lineCalls");
+    for (size_t i = 0; i < calls.count; i++)
+        embedding_put(embedding, map_at(&calls, i), sizeof(LineCall) / sizeof(uint64_t));
+    embedding_close_table(embedding);
+    map_clear(&calls);
 }
 
 static void write_variant(const Writer *writer, const char *key)
@@ -135,6 +112,7 @@ static void write_variant(const Writer *writer, const char *key)
     json_open(&writer->embedding->json, key, '{');
     write_graph(writer);
     write_lines(writer);
+    write_line_calls(writer);
     json_close(&writer->embedding->json, '}');
 }
 
@@ -161,7 +139,7 @@ static void write_stacks(Embedding *embedding, const RunFunctions *run, const Ca
 static void write_code(const Writer *writer)
 {
     Embedding *embedding = writer->embedding;
-    Code code = code_build(&writer->own.graph);
+    Code code = code_build(&writer->spent);
     embedding_open_table(embedding, "instructions");
     for (size_t i = 0; i < code.instructions.count; i++) {
         const Instruction *instruction = map_at(&code.instructions, i);
@@ -187,14 +165,15 @@ static void write_code(const Writer *writer)
 void part_tables_write(Embedding *embedding, const RunFunctions *run, const Profile *part,
                        Hiding *hiding)
 {
-    Writer writer = start(embedding, run, part);
+    Writer writer;
+    start(&writer, embedding, run, part);
     write_variant(&writer, "plain");
     if (run->graph.profile->positions_in_all & INSTR_POSITIONS)
         write_code(&writer);
     finish(&writer);
 
     Profile *visible = visible_copy(part, hiding);
-    writer = start(embedding, run, visible);
+    start(&writer, embedding, run, visible);
     write_variant(&writer, "hidden");
     finish(&writer);
     profile_free(visible);

@@ -3,7 +3,7 @@
 // below, a word in capitals stands for one number for each recorded event.
 //
 //     functions:    function, calls, is an estimate, SELF, INCLUSIVE
-//     arcs:         caller, callee, calls, is an estimate, COST
+//     arcs:         caller, callee, calls, is an estimate, OF_OUTERMOST_CALLS, SPENT_BY_CALLER
 //     lines:        function, file, line, SELF, IN_CALLS
 //     lineCalls:    function, file, line, callee, calls, is an estimate
 //     stacks:       depth, function, calls, is an estimate, SELF; depth first

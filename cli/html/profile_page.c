@@ -7,17 +7,15 @@
 #include "html/part_tables.h"
 #include "compare/matching.h"
 #include "read/recording.h"
-#include "compare/short_names.h"
-#include "names/naming.h"
-#include "html/page.h"
+#include "base/output.h"
+#include "html/function_list.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-extern const char *const profile_html[], *const profile_css[], *const profile_js[];
-
-// JavaScript's numbers are exact up to here.
-#define MAX_TOTAL (UINT64_C(1) << 53)
+// The files of page/, which the build compiles in. The script is a bundle of its modules.
+extern const char page_html[], page_css[], page_js[];
 
 enum { NEW, BASE, RUNS };
 
@@ -26,7 +24,8 @@ typedef struct {
     size_t run_count;
     Recording recordings[RUNS];
     RunFunctions runs[RUNS];
-    Map renamings;
+    Pair *pairs;
+    size_t pair_count;
     Metrics chosen;
     Hiding *hiding;
     Embedding embedding;
@@ -35,34 +34,30 @@ typedef struct {
 // Two runs are compared as diff compares them.
 static void build_graphs(Page *page)
 {
-    RunFunctions *runs = page->runs;
-    const Profile *new = page->recordings[NEW].whole;
-    if (page->run_count == 1)
-        runs[NEW].graph = graph_build(new, CLONES_APART);
-    else
-        short_names_build_graphs(page->recordings[BASE].whole, new, &runs[BASE].graph,
-                                 &runs[NEW].graph, &page->renamings);
+    Clones clones = page->run_count == 1 ? CLONES_APART : CLONES_JOINED;
+    for (size_t i = 0; i < page->run_count; i++)
+        page->runs[i].graph = graph_build(page->recordings[i].whole, clones);
 }
 
 static void number_functions(Page *page)
 {
-    Map *symbols = &page->embedding.symbols;
+    Map *functions = &page->embedding.functions;
     RunFunctions *new = &page->runs[NEW];
     RunFunctions *base = &page->runs[BASE];
     new->ids = allocate(new->graph.functions.count, sizeof *new->ids);
     for (size_t i = 0; i < new->graph.functions.count; i++)
-        new->ids[i] = map_number(symbols, &graph_function(&new->graph, i)->symbol);
+        new->ids[i] =
+            map_number(functions, &(PageFunction){graph_function(&new->graph, i)->symbol, false});
     if (page->run_count == 1)
         return;
     base->ids = allocate(base->graph.functions.count, sizeof *base->ids);
-    size_t count = 0;
-    Pair *pairs = matching_pair(&base->graph, &new->graph, &count);
-    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+    page->pairs = matching_pair(&base->graph, &new->graph, &page->pair_count);
+    for (const Pair *pair = page->pairs; pair < page->pairs + page->pair_count; pair++) {
         if (pair->old)
             base->ids[graph_number(&base->graph, pair->old)] =
-                map_number(symbols, &(pair->new ? pair->new : pair->old)->symbol);
+                pair->new ? new->ids[graph_number(&new->graph, pair->new)]
+                          : map_number(functions, &(PageFunction){pair->old->symbol, true});
     }
-    free(pairs);
 }
 
 // Leaves out a metric that has been offered, or that one of the runs lacks.
@@ -78,6 +73,7 @@ static void offer_metric(Page *page, Map *offered, Name name)
     Json *json = &page->embedding.json;
     json_open(json, NULL, '{');
     json_string(json, "name", name);
+    json_string(json, "description", events_describe(&page->recordings[NEW].whole->events, name));
     json_open(json, "weights", '[');
     for (const Metric *metric = metrics; metric < metrics + page->run_count; metric++) {
         json_open(json, NULL, '[');
@@ -152,6 +148,8 @@ static void write_runs(Page *page)
         json_open(json, NULL, '{');
         json_string(json, "name", recording->whole->first_path);
         json_bool(json, "isIncomplete", recording->whole->traits[TRAIT_INCOMPLETE]);
+        json_count(json, "decimals", recording->decimals);
+        json_bool(json, "hasCalls", !recording->is_folded);
         json_open(json, "parts", '[');
         for (size_t part = 0; part < recording->part_count; part++)
             write_part(page, &page->runs[i], &recording->parts[part], &pids);
@@ -163,27 +161,29 @@ static void write_runs(Page *page)
     json_close(json, ']');
 }
 
-// Comes last, once everything has its number.
-static void write_names(Page *page)
+static void write_sources(Page *page)
 {
-    Embedding *embedding = &page->embedding;
-    Json *json = &embedding->json;
-    json_open(json, "functions", '[');
-    for (size_t i = 0; i < embedding->symbols.count; i++) {
-        const Symbol *symbol = map_at(&embedding->symbols, i);
-        json_open(json, NULL, '[');
-        json_string(json, NULL, naming_show(symbol->name));
-        json_string(json, NULL, naming_show_briefly(symbol->name));
-        json_count(json, NULL, embedding_path(embedding, symbol->file));
-        json_count(json, NULL, embedding_path(embedding, symbol->object));
-        json_count(json, NULL, hiding_covers(page->hiding, symbol));
-        json_close(json, ']');
+    const PageSettings *settings = page->settings;
+    RunSources sources[RUNS];
+    for (size_t i = 0; i < page->run_count; i++) {
+        sources[i] =
+            (RunSources){&page->runs[i], sources_new(page->recordings[i].whole,
+                                                     i == NEW ? settings->files : settings->base,
+                                                     &settings->directories)};
+        sources[i].sources.is_confined = !settings->trusts_paths;
     }
-    json_close(json, ']');
-    json_open(json, "paths", '[');
+    excerpts_write(&page->embedding, &sources[NEW], page->run_count == RUNS ? &sources[BASE] : NULL,
+                   page->pairs, page->pair_count, !settings->lacks_source);
+    for (size_t i = 0; i < page->run_count; i++)
+        sources_free(&sources[i].sources);
+}
+
+static void write_paths(Embedding *embedding)
+{
+    json_open(&embedding->json, "paths", '[');
     for (size_t i = 0; i < embedding->paths.count; i++)
-        json_string(json, NULL, *(Name *)map_at(&embedding->paths, i));
-    json_close(json, ']');
+        json_string(&embedding->json, NULL, *(Name *)map_at(&embedding->paths, i));
+    json_close(&embedding->json, ']');
 }
 
 static void write_heading(Page *page)
@@ -192,59 +192,119 @@ static void write_heading(Page *page)
     const Profile *profile = page->recordings[NEW].whole;
     Json *json = &page->embedding.json;
     bool has_patterns = page->hiding == settings->hiding;
+    const char *command = profile->command ? profile->command : "";
     json_string(json, "title", settings->title ? settings->title : profile->first_path);
-    json_string(json, "command", profile->command ? profile->command : "");
+    json_string(json, "command",
+                settings->lacks_source ? name_intern(command, strcspn(command, " \t")) : command);
+    json_string(json, "firstView", settings->is_flame ? "flame" : "functions");
     json_bool(json, "hasSource", !settings->lacks_source);
     json_open(json, "hiding", '{');
-    json_string(json, "label", has_patterns ? "Hide the chosen code" : "Hide library code");
+    json_string(json, "title", has_patterns ? "Hide the chosen code" : "Hide library code");
     json_bool(json, "isOn", has_patterns);
     json_bool(json, "isComplete", !page->hiding->still_shown_in);
     json_close(json, '}');
 }
 
-static void write_data(FILE *out, void *data)
+static void write_data(FILE *out, Page *page)
 {
-    Page *page = data;
-    const PageSettings *settings = page->settings;
     char *text = NULL;
     size_t length = 0;
     page->embedding = (Embedding){.out = out,
                                   .json.out = string_stream(&text, &length),
-                                  .symbols = map_new(sizeof(Symbol), sizeof(Symbol)),
+                                  .functions = map_new(sizeof(PageFunction), sizeof(PageFunction)),
                                   .paths = map_new(sizeof(Name), sizeof(Name))};
     Json *json = &page->embedding.json;
     number_functions(page);
     json_open(json, NULL, '{');
     write_metrics(page);
     write_runs(page);
-    json_open(json, "sources", '{');
-    if (!settings->lacks_source)
-        excerpts_write(&page->embedding, &page->runs[NEW].graph, &settings->directories,
-                       settings->files);
-    json_close(json, '}');
-    write_names(page);
+    write_sources(page);
+    function_list_write(&page->embedding, page->hiding);
+    write_paths(&page->embedding);
     write_heading(page);
     json_close(json, '}');
     fclose(json->out);
-    fprintf(out, PAGE_DATA_START "%s" PAGE_DATA_END, text);
+    fprintf(out, "<script type=\"application/json\" id=\"data\">\n%s</script>\n", text);
     free(text);
-    map_clear(&page->embedding.symbols);
+    map_clear(&page->embedding.functions);
     map_clear(&page->embedding.paths);
 }
 
-static bool read_run(Recording *recording, Operands files)
+// Writes the markup up to a placeholder, and returns what follows that.
+static const char *write_up_to(FILE *out, const char *markup, const char *placeholder)
 {
-    if (!recording_read(recording, files.items, files.count))
-        return false;
+    const char *place = strstr(markup, placeholder);
+    fwrite(markup, 1, (size_t)(place - markup), out);
+    return place + strlen(placeholder);
+}
+
+// What the page shows goes in as data, and never as markup.
+static void write_page(const char *path, Page *page)
+{
+    Output output = output_open(path);
+    const char *rest = write_up_to(output.stream, page_html, "@STYLE@\n");
+    fputs(page_css, output.stream);
+    rest = write_up_to(output.stream, rest, "@DATA@\n");
+    write_data(output.stream, page);
+    rest = write_up_to(output.stream, rest, "@SCRIPT@\n");
+    fputs(page_js, output.stream);
+    fputs(rest, output.stream);
+    output_commit(&output);
+}
+
+static bool check_stacks(const Page *page, const Recording *recording)
+{
     const Profile *profile = recording->whole;
-    for (size_t i = 0; i < profile->events.count; i++) {
-        if (profile->totals[i] > MAX_TOTAL) {
-            message("the total of %s is above 2^53, which a page cannot show exactly",
-                    profile->events.names[i]);
-            return false;
-        }
+    if (recording->is_folded && page->settings->events) {
+        message("%s: folded stacks have no events to choose from", profile->first_path);
+        return false;
     }
-    return true;
+    if (profile->path_without_stacks)
+        return profile_check_stacks(profile);
+    for (size_t i = 0; i < recording->part_count; i++) {
+        if (call_tree_is_cut(&recording->parts[i].profile->tree))
+            return profile_check_stacks(recording->parts[i].profile);
+    }
+    if (profile_is_empty(profile))
+        message("%s holds no stack with a cost", profile->first_path);
+    return !profile_is_empty(profile);
+}
+
+static bool read_stacks(Page *page)
+{
+    Operands files = page->settings->files;
+    Operands base = page->settings->base;
+    Recording *runs = page->recordings;
+    if (!recording_read_stacks(&runs[NEW], files.items, files.count,
+                               base.count ? NULL : &runs[BASE]) ||
+        (base.count > 0 && !recording_read_stacks(&runs[BASE], base.items, base.count, NULL)))
+        return false;
+    page->run_count = runs[BASE].whole ? RUNS : 1;
+    // Folded stacks are taken to count what the other run counts first.
+    for (size_t i = 0; page->run_count == RUNS && i < RUNS; i++) {
+        if (runs[i].is_folded)
+            runs[i].whole->events.names[0] = runs[!i].whole->events.names[0];
+    }
+    return check_stacks(page, &runs[NEW]) &&
+           (page->run_count == 1 || check_stacks(page, &runs[BASE]));
+}
+
+static bool read_profiles(Page *page)
+{
+    Operands files = page->settings->files;
+    Operands base = page->settings->base;
+    page->run_count = base.count > 0 ? RUNS : 1;
+    return recording_read(&page->recordings[NEW], files.items, files.count) &&
+           (base.count == 0 || recording_read(&page->recordings[BASE], base.items, base.count));
+}
+
+static void warn_if_rounded(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        if (profile->totals[i] > MAX_EXACT_IN_SCRIPTS)
+            message("warning: the total of %s is above 2^53, so the page rounds it to 15 digits",
+                    profile->events.names[i]);
+    }
 }
 
 static void choose_metrics(Page *page)
@@ -265,22 +325,22 @@ bool profile_page_write(const char *path, const PageSettings *settings)
 {
     Hiding system = {.patterns = {(char *[]){SYSTEM_PATTERN, NULL}, 1, 0}};
     Page page = {.settings = settings,
-                 .run_count = settings->base.count > 0 ? RUNS : 1,
                  .hiding = settings->hiding->patterns.count > 0 ? settings->hiding : &system};
-    bool is_read = read_run(&page.recordings[NEW], settings->files) &&
-                   (page.run_count == 1 || read_run(&page.recordings[BASE], settings->base));
+    bool is_read = settings->is_flame ? read_stacks(&page) : read_profiles(&page);
     if (is_read) {
+        for (size_t i = 0; i < page.run_count; i++)
+            warn_if_rounded(page.recordings[i].whole);
         choose_metrics(&page);
         build_graphs(&page);
-        page_write(path, (PageText){profile_html, profile_css, profile_js}, write_data, &page);
+        write_page(path, &page);
     }
     for (size_t i = 0; i < RUNS; i++) {
         graph_free(&page.runs[i].graph);
         free(page.runs[i].ids);
         recording_free(&page.recordings[i]);
     }
+    free(page.pairs);
     free(page.chosen.items);
     free(system.has_matched);
-    map_clear(&page.renamings);
     return is_read;
 }

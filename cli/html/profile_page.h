@@ -11,8 +11,11 @@ typedef struct {
     const char *title;  // Or NULL.
     const char *events; // The page opens with the first of these, and offers the others. Or NULL.
     Operands files;
-    Operands base; // May be empty.
-    bool lacks_source;
+    Operands base;     // May be empty.
+    bool is_flame;     // It opens at its flame graph, so it needs stacks, which may be folded ones.
+    bool lacks_source; // And the program's arguments.
+    bool trusts_paths; // The profile has just been recorded, so any source that it names is
+                       // embedded.
     List directories;
     Hiding *hiding; // Without any pattern, the page's switch hides system code.
 } PageSettings;

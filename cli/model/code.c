@@ -41,8 +41,9 @@ static void add_transfer(Code *code, TransferKey key, uint64_t count)
     }
 }
 
-static void add_link(Code *code, const Graph *graph, const Link *link)
+static void add_link(Code *code, const CallCosts *spent, const Link *link)
 {
+    const Graph *graph = spent->graph;
     const Profile *profile = graph->profile;
     const LinkKey *key = &link->key;
     uint32_t from = number_at(code, profile, &key->from);
@@ -54,8 +55,7 @@ static void add_link(Code *code, const Graph *graph, const Link *link)
     uint32_t callee = graph->members[key->to.context].function;
     add_transfer(code, (TransferKey){from, callee, 0}, link->count);
     Instruction *caller = instruction_at(code, graph, &key->from);
-    if (graph_is_outermost_call(graph, key->from.context, key->to.context))
-        costs_add(caller->costs + profile->events.count, link->cost, profile->events.count);
+    call_costs_add_link(spent, link, caller->costs + profile->events.count);
     ((Instruction *)map_at(&code->instructions, number_at(code, profile, &key->to)))->entered =
         callee;
 }
@@ -97,8 +97,9 @@ static void cut_into_routines(Code *code, const Graph *graph)
     }
 }
 
-Code code_build(const Graph *graph)
+Code code_build(const CallCosts *spent)
 {
+    const Graph *graph = spent->graph;
     const Profile *profile = graph->profile;
     size_t events = profile->events.count;
     Code code = {
@@ -109,7 +110,7 @@ Code code_build(const Graph *graph)
     for (size_t i = 0; i < profile->links.count; i++) {
         const Link *link = map_at(&profile->links, i);
         if (!link->key.is_inlined)
-            add_link(&code, graph, link);
+            add_link(&code, spent, link);
     }
     for (size_t i = 0; i < profile->sites.count; i++) {
         const SiteCost *record = map_at(&profile->sites, i);

@@ -5,7 +5,7 @@
 #ifndef ARCGRIND_MODEL_CODE_H
 #define ARCGRIND_MODEL_CODE_H
 
-#include "model/graph.h"
+#include "model/call_costs.h"
 
 typedef struct {
     Name object;
@@ -48,7 +48,7 @@ typedef struct {
 } Code;
 
 // The profile must have kept the positions of instructions and lines.
-Code code_build(const Graph *graph);
+Code code_build(const CallCosts *spent);
 void code_free(Code *code);
 
 static inline const Instruction *code_instruction(const Code *code, size_t index_in_order)

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,56 @@ int events_index(const Events *events, Name name)
             return (int)i;
     }
     return -1;
+}
+
+bool events_is_missing_from_calls(Name name)
+{
+    return text_after(name, "AcCost") || text_after(name, "SpLoss");
+}
+
+const char *events_describe(const Events *events, Name name)
+{
+    static const char *const known[][2] = {
+        {"Ir", "instructions run"},
+        {"Dr", "data reads"},
+        {"Dw", "data writes"},
+        {"I1mr", "first-level misses of instructions"},
+        {"D1mr", "first-level misses of reads"},
+        {"D1mw", "first-level misses of writes"},
+        {"ILmr", "last-level misses of instructions"},
+        {"DLmr", "last-level misses of reads"},
+        {"DLmw", "last-level misses of writes"},
+        {"ILdmr", "last-level misses of instructions that evict a dirty line"},
+        {"DLdmr", "last-level misses of reads that evict a dirty line"},
+        {"DLdmw", "last-level misses of writes that evict a dirty line"},
+        {"AcCost1", "1000 / uses, for each first-level line loaded"},
+        {"AcCost2", "1000 / uses, for each last-level line loaded"},
+        {"SpLoss1", "bytes loaded into the first level and not used"},
+        {"SpLoss2", "bytes loaded into the last level and not used"},
+        {"Bc", "conditional branches"},
+        {"Bcm", "mispredicted conditional branches"},
+        {"Bi", "indirect branches"},
+        {"Bim", "mispredicted indirect branches"},
+        {"Ge", "atomic instructions"},
+        {"Allocs", "allocations"},
+        {"AllocBytes", "bytes allocated"},
+        {"sysCount", "system calls"},
+        {"sysTime", "time in system calls"},
+        {"sysCpuTime", "CPU time in system calls"},
+        {"L1m", "all first-level misses"},
+        {"LLm", "all last-level misses"},
+        {"Bm", "all mispredicted branches"},
+        {"CEst", "an estimate of cycles"},
+    };
+    for (const EventNote *note = events->notes; note < events->notes + events->note_count; note++) {
+        if (note->name == name && (note->description || note->formula))
+            return note->description ? note->description : note->formula;
+    }
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(known[i][0], name) == 0)
+            return known[i][1];
+    }
+    return NULL;
 }
 
 bool events_add_note(Events *events, EventNote note)
@@ -197,17 +248,26 @@ Metric events_choose(const Events *events, const char *name)
     return metric;
 }
 
+List events_split(const Events *events, const char *names)
+{
+    List words = {0};
+    if (!events_find_metric(events, names, &(Metric){0}))
+        list_add_words(&words, names, ",");
+    List list = {0};
+    for (size_t i = 0; i < words.count; i++)
+        list_add(&list, skip_blanks(words.items[i]));
+    if (list.count == 0)
+        list_add(&list, names);
+    list_free(&words);
+    return list;
+}
+
 Metrics events_choose_several(const Events *events, const char *names)
 {
-    List list = {0};
-    Metric whole;
-    if (names && !events_find_metric(events, names, &whole))
-        list_add_words(&list, names, ",");
-    if (list.count == 0)
-        list_add(&list, names ? names : events->names[0]);
+    List list = events_split(events, names ? names : events->names[0]);
     Metrics metrics = {allocate(list.count, sizeof(Metric)), list.count};
     for (size_t i = 0; i < list.count; i++)
-        metrics.items[i] = events_choose(events, skip_blanks(list.items[i]));
+        metrics.items[i] = events_choose(events, list.items[i]);
     list_free(&list);
     return metrics;
 }

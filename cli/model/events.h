@@ -43,6 +43,13 @@ typedef struct {
 // The place of a recorded event in cost arrays, or -1.
 int events_index(const Events *events, Name name);
 
+// The events of --cacheuse are known only once a line has been evicted, when the call that loaded
+// it is long over. So the tool's calls lack them, but its stacks do not.
+bool events_is_missing_from_calls(Name name);
+
+// A few words on what the event counts, or its formula, or NULL.
+const char *events_describe(const Events *events, Name name);
+
 // Keeps the first note on each event. Returns false if there is no room.
 bool events_add_note(Events *events, EventNote note);
 
@@ -64,7 +71,10 @@ _Noreturn void events_refuse(const Events *events, const char *name, const char 
 // command.
 Metric events_choose(const Events *events, const char *name);
 
-// The same for a list with commas.
+// The items of a list with commas, of which there is at least one. An event may have a comma too.
+List events_split(const Events *events, const char *names);
+
+// Like events_choose(), for such a list.
 Metrics events_choose_several(const Events *events, const char *names);
 
 // A difference below zero counts as 0.

@@ -33,10 +33,7 @@ static Symbol key_of(const Graph *graph, const Symbol *symbol)
     Symbol key = {clone_of(graph, symbol->name), symbol->file, symbol->object};
     if (graph->clones == CLONES_JOINED)
         key.name = spelling_across_builds(key.name);
-    const Renaming *renaming = graph->renamings ? map_find(graph->renamings, &key.name) : NULL;
-    if (renaming)
-        key.name = renaming->to;
-    if (renaming || graph->profile->traits[TRAIT_CACHEGRIND])
+    if (graph->profile->traits[TRAIT_CACHEGRIND])
         key.file = NULL;
     return key;
 }
@@ -163,12 +160,57 @@ static void bound_inclusive_costs(Graph *graph)
     free(cycle);
 }
 
-static Graph build(const Profile *profile, Clones clones, const Map *renamings)
+// Sets one event of the inclusive costs and the arcs. `totals` and `is_recursive` are by node.
+static void take_from_stacks(Graph *graph, size_t event, const uint64_t *totals,
+                             const bool *is_recursive)
+{
+    const CallTree *tree = &graph->profile->tree;
+    uint32_t *functions = graph_find_stack_symbols(graph);
+    for (size_t i = 0; i < graph->functions.count; i++)
+        graph_function(graph, i)->inclusive[event] = 0;
+    for (size_t i = 0; i < graph->arcs.count; i++)
+        ((Arc *)map_at(&graph->arcs, i))->cost[event] = 0;
+    for (size_t i = 1; i < tree->nodes.count; i++) {
+        NodeKey key = call_tree_node(tree, i)->key;
+        ArcKey ends = {key.parent ? functions[call_tree_node(tree, key.parent)->key.symbol]
+                                  : NO_FUNCTION,
+                       functions[key.symbol]};
+        if (is_recursive[i] || ends.callee == NO_FUNCTION || ends.caller == ends.callee)
+            continue;
+        uint64_t cost = totals[i * tree->event_count + event];
+        graph_function(graph, ends.callee)->inclusive[event] += cost;
+        Arc *arc = map_find(&graph->arcs, &ends);
+        if (arc)
+            arc->cost[event] += cost;
+    }
+    free(functions);
+}
+
+// Calls lack the events of --cacheuse, and plain names lack the levels of a recursion.
+static void complete_from_stacks(Graph *graph)
+{
+    const Profile *profile = graph->profile;
+    uint64_t *totals = NULL;
+    bool *is_recursive = NULL;
+    for (size_t event = 0; event < profile->events.count; event++) {
+        if (!events_is_missing_from_calls(profile->events.names[event]) &&
+            !profile->traits[TRAIT_PLAIN_NAMES])
+            continue;
+        if (!totals) {
+            totals = call_tree_totals(&profile->tree);
+            is_recursive = call_tree_find_recursion(&profile->tree);
+        }
+        take_from_stacks(graph, event, totals, is_recursive);
+    }
+    free(is_recursive);
+    free(totals);
+}
+
+Graph graph_build(const Profile *profile, Clones clones)
 {
     Graph graph = {
         .profile = profile,
         .clones = clones,
-        .renamings = renamings,
         .functions = map_new(sizeof(Symbol), sizeof(Function)),
         .arcs = map_new(sizeof(ArcKey), profile->arcs.record_size),
         .members = allocate(profile->contexts.count, sizeof(Membership)),
@@ -178,17 +220,9 @@ static Graph build(const Profile *profile, Clones clones, const Map *renamings)
     for (size_t i = 0; i < profile->arcs.count; i++)
         add_arc(&graph, map_at(&profile->arcs, i));
     bound_inclusive_costs(&graph);
+    if (profile_has_whole_stacks(profile))
+        complete_from_stacks(&graph);
     return graph;
-}
-
-Graph graph_build(const Profile *profile, Clones clones)
-{
-    return build(profile, clones, NULL);
-}
-
-Graph graph_build_renamed(const Profile *profile, const Map *renamings)
-{
-    return build(profile, CLONES_JOINED, renamings);
 }
 
 void graph_free(Graph *graph)
@@ -204,4 +238,13 @@ uint32_t graph_find(const Graph *graph, const Symbol *symbol)
     Symbol key = key_of(graph, symbol);
     const Function *function = map_find(&graph->functions, &key);
     return function ? graph_number(graph, function) : NO_FUNCTION;
+}
+
+uint32_t *graph_find_stack_symbols(const Graph *graph)
+{
+    const Map *symbols = &graph->profile->tree.symbols;
+    uint32_t *functions = allocate(symbols->count, sizeof *functions);
+    for (size_t i = 0; i < symbols->count; i++)
+        functions[i] = graph_find(graph, map_at(symbols, i));
+    return functions;
 }

@@ -29,7 +29,6 @@ typedef enum { CLONES_APART, CLONES_JOINED } Clones;
 typedef struct {
     const Profile *profile;
     Clones clones;
-    const Map *renamings;
     Map functions;
     Map arcs; // Between functions. They count all calls, but only the cost of outermost ones.
     Membership *members;
@@ -39,15 +38,6 @@ typedef struct {
 // The profile must outlive the graph.
 Graph graph_build(const Profile *profile, Clones clones);
 
-typedef struct {
-    Name from; // As it is spelled across builds.
-    Name to;
-    bool is_from_full_name; // Otherwise `from` is a short name. Only messages need this.
-} Renaming;
-
-// Joins clones, and also those functions of an object that a map of renamings gives the same name.
-// The map must outlive the graph.
-Graph graph_build_renamed(const Profile *profile, const Map *renamings);
 void graph_free(Graph *graph);
 
 // Whether calls between these contexts enter a function that is not already running.
@@ -55,6 +45,9 @@ bool graph_is_outermost_call(const Graph *graph, size_t caller, size_t callee);
 
 // The function of a context's symbol or of one in the stacks, or NO_FUNCTION.
 uint32_t graph_find(const Graph *graph, const Symbol *symbol);
+
+// The same for each symbol of the stacks. Free the array.
+uint32_t *graph_find_stack_symbols(const Graph *graph);
 
 static inline Function *graph_function(const Graph *graph, size_t number)
 {

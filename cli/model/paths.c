@@ -27,18 +27,15 @@ Map paths_find(const Graph *graph, const bool *is_named, uint64_t depth)
 {
     const CallTree *tree = &graph->profile->tree;
     size_t events = tree->event_count;
-    bool *is_wanted = allocate(tree->symbols.count, sizeof *is_wanted);
-    for (size_t i = 0; i < tree->symbols.count; i++) {
-        uint32_t function = graph_find(graph, map_at(&tree->symbols, i));
-        is_wanted[i] = function != NO_FUNCTION && is_named[function];
-    }
+    uint32_t *functions = graph_find_stack_symbols(graph);
     uint64_t *totals = call_tree_totals(tree);
     bool *is_recursive = call_tree_find_recursion(tree);
     Map endings = map_new(sizeof(NodeKey), sizeof(NodeKey));
     Map paths = map_new(sizeof(uint32_t), sizeof(Path) + events * sizeof(uint64_t));
     for (uint32_t i = 1; i < tree->nodes.count; i++) {
         const TreeNode *node = call_tree_node(tree, i);
-        if (!is_wanted[node->key.symbol])
+        uint32_t function = functions[node->key.symbol];
+        if (function == NO_FUNCTION || !is_named[function])
             continue;
         Path *path = path_of(tree, i, depth, &endings, &paths);
         calls_add(&path->calls, node->calls);
@@ -49,6 +46,6 @@ Map paths_find(const Graph *graph, const bool *is_named, uint64_t depth)
     map_clear(&endings);
     free(is_recursive);
     free(totals);
-    free(is_wanted);
+    free(functions);
     return paths;
 }

@@ -21,6 +21,7 @@ Profile *profile_new(unsigned kept)
     profile->kept_positions = kept & ALL_POSITIONS;
     profile->keeps_stacks = kept & KEEP_STACKS;
     profile->build_ids = map_new(sizeof(BuildId), sizeof(BuildId));
+    profile->sources = map_new(sizeof(Name), sizeof(RecordedSource));
     profile->benchmark_names = map_new(sizeof(Name), sizeof(Name));
     profile->positions_in_all = ALL_POSITIONS;
     return profile;
@@ -38,11 +39,11 @@ void profile_set_events(Profile *profile, const Name *names, size_t count)
     profile->tree = call_tree_new(count);
 }
 
-static Map copy_of_set(const Map *set)
+static Map copy_of(const Map *map)
 {
-    Map copy = map_new(set->key_size, set->key_size);
-    for (size_t i = 0; i < set->count; i++)
-        map_number(&copy, map_at(set, i));
+    Map copy = map_new(map->key_size, map->record_size);
+    for (size_t i = 0; i < map->count; i++)
+        memcpy(map_get(&copy, map_at(map, i)), map_at(map, i), map->record_size);
     return copy;
 }
 
@@ -52,8 +53,9 @@ Profile *profile_new_like(const Profile *model)
     *profile = *model;
     profile->descriptions = (List){0};
     list_add_all(&profile->descriptions, model->descriptions.items);
-    profile->build_ids = copy_of_set(&model->build_ids);
-    profile->benchmark_names = copy_of_set(&model->benchmark_names);
+    profile->build_ids = copy_of(&model->build_ids);
+    profile->sources = copy_of(&model->sources);
+    profile->benchmark_names = copy_of(&model->benchmark_names);
     profile_set_events(profile, model->events.names, model->events.count);
     return profile;
 }
@@ -72,9 +74,26 @@ void profile_free(Profile *profile)
 {
     profile_clear(profile);
     map_clear(&profile->build_ids);
+    map_clear(&profile->sources);
     map_clear(&profile->benchmark_names);
     list_free(&profile->descriptions);
     free(profile);
+}
+
+void profile_add_source(Profile *profile, RecordedSource source)
+{
+    RecordedSource *known = map_get(&profile->sources, &source.path);
+    if (known->digest && known->digest != source.digest)
+        *known = (RecordedSource){source.path, name_of(UNKNOWN_DIGEST), NULL};
+    else if (!known->text)
+        *known = source;
+}
+
+void profile_write_source(FILE *out, const RecordedSource *source)
+{
+    fprintf(out, SOURCE_COMMENT "%s %s\n", source->digest, source->path);
+    for (const char *line = source->text; line && *line; line = strchr(line, '\n') + 1)
+        fprintf(out, SOURCE_LINE_COMMENT "%.*s\n", (int)strcspn(line, "\n"), line);
 }
 
 static Site kept_part_of(const Profile *profile, const Site *site)
@@ -162,6 +181,8 @@ void profile_add_call_graph(Profile *profile, const Profile *other)
 {
     size_t events = profile->events.count;
     costs_add(profile->totals, other->totals, events);
+    for (size_t i = 0; i < other->build_ids.count; i++)
+        map_number(&profile->build_ids, map_at(&other->build_ids, i));
     for (size_t i = 0; i < other->contexts.count; i++) {
         const Context *context = profile_context(other, i);
         Context *sum = map_get(&profile->contexts, &context->symbol);
@@ -175,6 +196,50 @@ void profile_add_call_graph(Profile *profile, const Profile *other)
         calls_add(&sum->calls, arc->calls);
         costs_add(sum->cost, arc->cost, events);
     }
+}
+
+// A symbol's context at the outermost level of its recursion, or at the others.
+static uint32_t context_for(Profile *profile, Symbol symbol, bool is_inner)
+{
+    if (is_inner && !profile->traits[TRAIT_PLAIN_NAMES]) {
+        char *name = string_format("%s'2", symbol.name);
+        symbol.name = name_of(name);
+        free(name);
+    }
+    return map_number(&profile->contexts, &symbol);
+}
+
+void profile_derive_graph(Profile *profile)
+{
+    const CallTree *tree = &profile->tree;
+    size_t events = tree->event_count;
+    bool *is_inner = call_tree_find_recursion(tree);
+    uint64_t *totals = call_tree_totals(tree);
+    uint32_t *contexts = allocate(tree->nodes.count, sizeof *contexts);
+    uint32_t(*known)[2] = allocate(tree->symbols.count, sizeof *known); // Plus one.
+    for (size_t i = 1; i < tree->nodes.count; i++) {
+        const TreeNode *node = call_tree_node(tree, i);
+        uint32_t *context = &known[node->key.symbol][is_inner[i]];
+        if (!*context)
+            *context = context_for(profile, *call_tree_symbol(tree, i), is_inner[i]) + 1;
+        contexts[i] = *context - 1;
+        costs_add(((Context *)map_at(&profile->contexts, contexts[i]))->self, node->self, events);
+        if (node->key.parent) {
+            Arc *arc = map_get(&profile->arcs, &(ArcKey){contexts[node->key.parent], contexts[i]});
+            calls_add(&arc->calls, node->calls);
+            costs_add(arc->cost, totals + i * events, events);
+        }
+    }
+    free(known);
+    free(contexts);
+    free(totals);
+    free(is_inner);
+}
+
+bool profile_has_whole_stacks(const Profile *profile)
+{
+    return !profile->path_without_stacks && profile->tree.nodes.count > 0 &&
+           !call_tree_is_cut(&profile->tree);
 }
 
 bool profile_check_stacks(const Profile *profile)

@@ -38,7 +38,9 @@ enum {
     INSTR_POSITIONS = 1 << POSITION_INSTR,
     LINE_POSITIONS = 1 << POSITION_LINE,
     ALL_POSITIONS = (1 << POSITION_KINDS) - 1,
-    KEEP_STACKS = 1 << POSITION_KINDS, // Joins such a set, to say what a new profile keeps.
+    // These join such a set, to say what a new profile keeps.
+    KEEP_STACKS = 1 << POSITION_KINDS,
+    NEED_STACKS = KEEP_STACKS | KEEP_STACKS << 1, // The command cannot do without them.
 };
 
 extern const char *const position_names[POSITION_KINDS];
@@ -98,6 +100,18 @@ typedef struct {
 
 #define NO_BUILD_ID "none"
 
+// What `arcgrind run` recorded of a source file that ran.
+typedef struct {
+    Name path;
+    Name digest; // Or UNKNOWN_DIGEST.
+    Name text;   // With a newline after each line, or NULL if it was not kept.
+} RecordedSource;
+
+#define SOURCE_COMMENT "# source="
+#define SOURCE_LINE_COMMENT "# source-line="
+// No file has this digest. It stands for one that changed during the run, or between merged runs.
+#define UNKNOWN_DIGEST "changed"
+
 typedef struct {
     unsigned kept_positions; // Sites and links are kept only if this is not empty.
     bool keeps_stacks;
@@ -118,7 +132,7 @@ typedef struct {
     Events events;
     uint64_t totals[MAX_EVENTS];
     Map contexts, arcs, sites, links;
-    Map build_ids;
+    Map build_ids, sources;
     CallTree tree;
 } Profile;
 
@@ -139,12 +153,22 @@ Profile *profile_take_costs(Profile *profile);
 // Adds all but the stacks. The other must have kept positions, and have the same events.
 void profile_add_profile(Profile *profile, const Profile *other);
 
-// Adds only the totals, the self costs and the arcs. The other must have the same events.
+// Adds only the totals, self costs, arcs and build ids. The other must have the same events.
 void profile_add_call_graph(Profile *profile, const Profile *other);
 
 void profile_add_self(Profile *profile, const Site *site, const uint64_t *costs);
 void profile_add_link(Profile *profile, const LinkKey *key, uint64_t count, uint64_t executed,
                       const uint64_t *costs);
+
+void profile_add_source(Profile *profile, RecordedSource source);
+// Writes its comment lines.
+void profile_write_source(FILE *out, const RecordedSource *source);
+
+// Makes the self costs and the arcs of a profile that has nothing but stacks.
+void profile_derive_graph(Profile *profile);
+
+// Whether stacks have been kept, and hold every path of every part.
+bool profile_has_whole_stacks(const Profile *profile);
 
 // Returns whether every part had stacks, and otherwise prints a message.
 bool profile_check_stacks(const Profile *profile);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "common/name_scanner.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,50 +16,15 @@
 #define LAMBDA_LENGTH ((ptrdiff_t)sizeof LAMBDA - 1)
 #define DIGITS "0123456789"
 
-// How deep a scan is inside brackets. Within round ones, < and > may be comparisons.
-typedef struct {
-    size_t round;
-    size_t angle;
-} Nesting;
-
-// Moves past one token: a character, an arrow, or an operator's name, whose symbols are no
-// brackets.
-static const char *step(const char *text, Nesting *nesting)
-{
-    const char *symbols = *text == 'o' ? text_after(text, "operator") : NULL;
-    if (symbols && text_after(symbols, "()"))
-        return symbols + 2;
-    if (symbols) { // Any later < opens template arguments, as in operator==<int>.
-        symbols += strspn(symbols, "<");
-        return symbols + strspn(symbols, ">=-");
-    }
-    if (text[0] == '-' && text[1] == '>')
-        return text + 2;
-    if (*text == '(' || *text == '[' || *text == '{')
-        nesting->round++;
-    else if ((*text == ')' || *text == ']' || *text == '}') && nesting->round > 0)
-        nesting->round--;
-    else if (*text == '<' && nesting->round == 0)
-        nesting->angle++;
-    else if (*text == '>' && nesting->round == 0 && nesting->angle > 0)
-        nesting->angle--;
-    return text + 1;
-}
-
-static bool is_outside(Nesting nesting)
-{
-    return nesting.round == 0 && nesting.angle == 0;
-}
-
 // Not every apostrophe separates: Rust has Iter<'a>, and Python <method 'read' of 'file' objects>.
 Name spelling_function(Name context)
 {
     const char *last = strrchr(context, '\'');
     if (!last || last == context)
         return context;
-    Nesting nesting = {0};
-    for (const char *next = context; *next; next = step(next, &nesting)) {
-        if (*next != '\'' || !is_outside(nesting))
+    NameNesting nesting = {0};
+    for (const char *next = context; *next; next = name_step(next, &nesting)) {
+        if (*next != '\'' || !name_is_outside(nesting))
             continue;
         if (next == context || next[-1] == ' ' || next[-1] == ':' || next[1] == '\0')
             break;
@@ -114,52 +80,16 @@ Name spelling_across_builds(Name function)
     return function;
 }
 
-// A bracket that follows a name opens its arguments. Others belong to the name, as in
-// (anonymous namespace)::f or <T as Trait>::f.
-static bool follows_name(const char *name, const char *bracket)
-{
-    return bracket > name && bracket[-1] != ' ' && bracket[-1] != ':';
-}
-
-static bool is_operator(const char *component)
-{
-    const char *rest = text_after(component, "operator");
-    return rest && *rest != '_' && !isalnum((unsigned char)*rest);
-}
-
 Name spelling_without_parameters(Name function)
 {
-    const char *parameters = NULL;
-    Nesting nesting = {0};
-    for (const char *next = function; *next; next = step(next, &nesting)) {
-        if (*next == '(' && is_outside(nesting) && follows_name(function, next))
-            parameters = next;
-        else if (*next == ':' && is_outside(nesting)) // A lambda or class local to a function.
-            parameters = NULL;
-    }
-    return parameters ? name_intern(function, (size_t)(parameters - function)) : function;
-}
-
-// The name of an operator may have blanks and scopes of its own, as in "operator std::string". Only
-// its parameters show that something local to it follows.
-const char *spelling_next_component(const char *name)
-{
-    bool is_in_operator = is_operator(name);
-    Nesting nesting = {0};
-    for (const char *next = name; *next; next = step(next, &nesting)) {
-        if (!is_outside(nesting))
-            continue;
-        is_in_operator &= *next != '(';
-        const char *rest = *next == ' ' ? next + 1 : text_after(next, "::");
-        if (!is_in_operator && rest && *rest && *rest != '<') // Rust has fold::<u64>.
-            return rest;
-    }
-    return NULL;
+    const char *parameters = name_parameters(function);
+    return *parameters ? name_intern(function, (size_t)(parameters - function)) : function;
 }
 
 const char *spelling_last_component(const char *name)
 {
-    for (const char *next; (next = spelling_next_component(name));)
+    const char *end = name + strlen(name);
+    for (const char *next; (next = name_next_component(name, end));)
         name = next;
     return name;
 }
@@ -181,46 +111,50 @@ Name spelling_short(Name function)
     return name;
 }
 
-// What follows "{closure#0}" or the like, or NULL if the text does not start with one.
-static const char *after_numbered_closure(const char *text)
+// The length of the number at `next`, if a compiler gave it to something without a name; or 0.
+static size_t length_of_ordinal(const char *name, const char *next)
 {
-    static const char *const kinds[] = {"{closure#",       "{async_fn#",  "{async_block#",
-                                        "{async_closure#", "{generator#", "{coroutine#"};
-    for (size_t i = 0; *text == '{' && i < COUNT_OF(kinds); i++) {
-        const char *number = text_after(text, kinds[i]);
-        if (number)
-            return text_after(number + strspn(number, DIGITS), "}");
+    static const struct {
+        const char *before, *after;
+    } forms[] = {{"#", "}"}, {"$_", ""}, {"._anon_", ""}, {"(line ", ")"}};
+    size_t digits =
+        is_digit(*next) && next > name && !is_digit(next[-1]) ? strspn(next, DIGITS) : 0;
+    for (size_t i = 0; digits > 0 && i < COUNT_OF(forms); i++) {
+        size_t length = strlen(forms[i].before);
+        if ((size_t)(next - name) >= length && text_after(next - length, forms[i].before) &&
+            text_after(next + digits, forms[i].after))
+            return digits;
     }
-    return NULL;
+    return 0;
 }
 
-Name spelling_without_closure_numbers(Name function)
+Name spelling_without_ordinals(Name function)
 {
-    if (!strchr(function, '#'))
-        return function;
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = string_stream(&text, &length);
+    char *text = string_format("%s", function);
+    char *out = text;
     for (const char *next = function; *next;) {
-        const char *rest = after_numbered_closure(next);
-        if (rest)
-            fputs("{{closure}}", out);
-        else
-            fputc(*next, out);
-        next = rest ? rest : next + 1;
+        size_t length = length_of_ordinal(function, next);
+        if (length == 0)
+            *out++ = *next++;
+        next += length;
     }
-    fclose(out);
-    Name name = name_intern(text, length);
+    Name name = name_intern(text, (size_t)(out - text));
     free(text);
     return name;
+}
+
+bool spelling_is_address(Name function)
+{
+    const char *digits = text_after(function, "0x");
+    return digits && *digits && !digits[strspn(digits, DIGITS "abcdefABCDEF")];
 }
 
 Name spelling_stem(const char *short_name)
 {
     const char *end = short_name;
-    Nesting nesting = {0};
+    NameNesting nesting = {0};
     while (*end && *end != '<')
-        end = step(end, &nesting);
+        end = name_step(end, &nesting);
     while (end > short_name && (end[-1] == ' ' || end[-1] == ':'))
         end--;
     return name_intern(short_name, (size_t)(end - short_name));
@@ -231,23 +165,23 @@ static bool opens_arguments(const char *bracket, const char *name, const char *n
 {
     bool is_turbofish =
         *bracket == '<' && name_end > name && name_end[-1] == ':' && !text_after(bracket, "<impl ");
-    return is_turbofish || follows_name(name, name_end);
+    return is_turbofish || name_precedes(name, name_end);
 }
 
 // Replaces what is inside the outermost brackets of one kind, unless that would save nothing.
 static void replace_arguments(char *name, char opening, const char *replacement)
 {
     char *out = name;
-    Nesting nesting = {0};
+    NameNesting nesting = {0};
     for (const char *next = name; *next;) {
         const char *start = next;
-        Nesting before = nesting;
+        NameNesting before = nesting;
         bool is_in_lambda = before.round == 1 && opening == '(' && out - name >= LAMBDA_LENGTH &&
                             text_after(out - LAMBDA_LENGTH, LAMBDA);
         bool opens = *start == opening && opens_arguments(start, name, out) &&
                      (before.round == 0 || is_in_lambda);
         do
-            next = step(next, &nesting);
+            next = name_step(next, &nesting);
         while (opens && *next && (nesting.round != before.round || nesting.angle != before.angle));
         size_t length = (size_t)(next - start);
         if (opens && length > strlen(replacement) + 2) {
@@ -268,23 +202,9 @@ static void elide(char *name, char opening)
     replace_arguments(name, opening, ELLIPSIS);
 }
 
-// Only a template's name has a return type in front. The blank in "f() const::g" ends none.
-static const char *skip_return_type(const char *bare)
-{
-    const char *start = bare;
-    if (!*bare || bare[strlen(bare) - 1] != '>')
-        return start;
-    for (const char *next = bare; (next = spelling_next_component(next));) {
-        if (next[-1] == ' ' && !text_after(next, "const::"))
-            start = next;
-    }
-    return start;
-}
-
 Name spelling_without_return_type(Name function)
 {
-    Name bare = spelling_without_parameters(function);
-    return bare == function ? function : name_of(function + (skip_return_type(bare) - bare));
+    return name_of(name_after_result(function));
 }
 
 Name spelling_brief(Name function)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What can be read from the spelling of a function's name, in C, C++, Rust or a scripting language.
+// The shorter forms of a function's name, in C, C++, Rust or a scripting language. The grammar
+// behind them is that of common/name_scanner.h.
 #ifndef ARCGRIND_NAMES_SPELLING_H
 #define ARCGRIND_NAMES_SPELLING_H
 
@@ -20,16 +21,18 @@ Name spelling_across_builds(Name function);
 // The name without its parameters.
 Name spelling_without_parameters(Name function);
 
-// Where the next scope or word of a name without parameters starts, or NULL if this is the last.
-// From "int a::b<c::d>::f" it leads to "a::b<c::d>::f", "b<c::d>::f" and "f".
-const char *spelling_next_component(const char *name);
+// The last scope or word of a name without parameters.
 const char *spelling_last_component(const char *name);
 
 // The name as its declaration has it, without scopes or parameters: max<int>, or operator[].
 Name spelling_short(Name function);
 
-// The name as Rust's older symbols have it, with {{closure}} for each {closure#N}.
-Name spelling_without_closure_numbers(Name function);
+// The name without the numbers of its lambdas, closures and unnamed types, which shift when the
+// source gains another.
+Name spelling_without_ordinals(Name function);
+
+// Whether the function has no symbol, and goes by its address.
+bool spelling_is_address(Name function);
 
 // A short name without its template arguments, which debug information and symbols spell in
 // different ways.

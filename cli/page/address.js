@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // All that the page shows is decided by its address, so links, Back and bookmarks need nothing more.
-import { data, functions } from "./data.js";
+import { baseName, data, functions } from "./data.js";
 
 const DEFAULTS = {
-  view: "functions",
-  fn: "",
+  view: data.firstView,
+  fn: "", // Functions go by their keys, which hold in the page of another run too.
   event: data.metrics[0].name,
   process: "",
   part: "",
@@ -15,8 +15,10 @@ const DEFAULTS = {
   focus: "", // The function at the root of a flame graph.
   zoom: "", // The functions from there to the zoomed frame, with dots between them.
   widths: "",
-  line: "",
+  line: "", // FILE:NUMBER, or RUN.ADDRESS for an instruction.
 };
+
+const IDS = new Map(functions.map(({ key }, id) => [key, id]));
 
 /** @typedef {typeof DEFAULTS} Address */
 
@@ -38,9 +40,23 @@ export function goTo(changes) {
 }
 
 /**
+ * The changes that choose a function. What was joined or zoomed for another no longer applies.
+ * @param {number} id
+ */
+export function choosing(id) {
+  return { fn: functions[id].key, focus: "", zoom: "", sort: "" };
+}
+
+/**
  * The function that a field of the address names, or -1.
  * @param {string} field
  */
 export function functionIn(field) {
-  return /^\d+$/.test(field) && Number(field) < functions.length ? Number(field) : -1;
+  const id = IDS.get(field);
+  return id === undefined ? -1 : id;
+}
+
+/** @param {number} file @param {number} number */
+export function lineField(file, number) {
+  return `${baseName(data.paths[file])}:${number}`;
 }

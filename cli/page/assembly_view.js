@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The machine code that holds one function, with the cost, the jumps and the calls of each instruction.
-import { linkTo } from "./address.js";
+import { choosing, lineField, linkTo } from "./address.js";
 import { entryOf, visitParts } from "./costs.js";
-import { BASE, NEW, baseName, data, hasBase, labelOf, unpackJson } from "./data.js";
+import { BASE, NEW, captionOf, data, hasBase, unpackJson } from "./data.js";
 import { make } from "./dom.js";
-import { costColumn, describeCost, functionLink, grouped, linkToCostliest, makeTable, note } from "./figures.js";
+import { costColumn, describeCost, functionLink, grouped, linkToCostliest, note } from "./figures.js";
 import { loadSource } from "./source_view.js";
+import { makeTable } from "./tables.js";
 
 const MOST_ROUTINES = 20;
 
@@ -15,6 +16,8 @@ const MOST_ROUTINES = 20;
  * @property {number} address 0 unless it is an instruction.
  * @property {number} self
  * @property {number} inCalls
+ * @property {boolean} isOwn Not so for the instructions of a host that lie between those inlined in it.
+ * @property {boolean} isMarked
  * @property {(Node | string)[]} content
  */
 /** @typedef {{self: number, inCalls: number, calls: Map<number, number>, jumps: Map<number, number>}} Counts */
@@ -33,10 +36,11 @@ function hexadecimal(address) {
 async function sumCounts(selection, wantedRun, listings) {
   /** @type {Map<number, Map<number, Counts>>} */
   const objects = new Map();
-  for (const { routine, instructions } of listings)
+  for (const { routine, instructions } of listings) {
+    const counts = entryOf(objects, routine.object, () => new Map());
     for (const [address] of instructions)
-      entryOf(objects, routine.object, () => new Map())
-        .set(address, { self: 0, inCalls: 0, calls: new Map(), jumps: new Map() });
+      counts.set(address, { self: 0, inCalls: 0, calls: new Map(), jumps: new Map() });
+  }
   const find = (/** @type {Float64Array} */ row, /** @type {number} */ run) => {
     const counts = run === wantedRun ? objects.get(row[0]) : undefined;
     return counts && counts.get(row[1]);
@@ -72,63 +76,70 @@ function describeInstruction([address, , , , , text, target], listed, run) {
   ];
 }
 
-/** @param {Instruction} instruction @param {Routine} routine @param {string} text */
-function describeLine([, , id, file, line], routine, text) {
-  const href = linkTo({ view: "source", fn: String(id), line: `${file}.${line}` });
-  const inlined = id === routine.function ? "" : ` in ${labelOf(id, 40)}`;
-  return [make("a", { href }, `${baseName(data.paths[file])}:${line}${inlined}`), make("code", {}, `  ${text.trim()}`)];
+/** @param {Instruction} instruction @param {Routine} routine @param {string} text @param {number} run */
+function describeLine([, , id, file, number], routine, text, run) {
+  const line = lineField(file, number);
+  const href = linkTo({ view: "source", ...choosing(id), line: run === NEW ? line : "" });
+  const inlined = id === routine.function ? "" : ` in ${captionOf(id, 40)}`;
+  return [make("a", { href }, line + inlined), make("code", {}, `  ${text.trim()}`)];
 }
 
 /**
- * @param {Routine} routine
- * @param {Instruction[]} instructions
- * @param {Map<number, Counts>} counts
- * @param {number} run
+ * One place that holds code of the chosen function.
+ * @typedef {object} Listing
+ * @property {Routine} routine
+ * @property {Instruction[]} instructions
+ * @property {(instruction: Instruction) => boolean} isOwn
+ * @property {(instruction: Instruction) => boolean} isMarked
  */
-async function listSteps(routine, instructions, counts, run) {
+
+/**
+ * Of a routine that the function was inlined in, only its stretch.
+ * @param {import("./views.js").Scene} scene
+ * @param {number} run
+ * @param {Routine} routine
+ * @returns {Promise<Listing>}
+ */
+async function loadListing({ address: { line }, chosen }, run, routine) {
+  /** @type {Instruction[]} */
+  const all = await unpackJson(/** @type {TableId} */ (routine.listing));
+  const owners = all.map(([, , id]) => id);
+  const isWhole = routine.function === chosen;
+  return {
+    routine,
+    instructions: isWhole ? all : all.slice(owners.indexOf(chosen), owners.lastIndexOf(chosen) + 1),
+    isOwn: ([, , id]) => isWhole || id === chosen,
+    isMarked: ([address, , id, file, number]) => line !== "" &&
+      (line === `${run}.${address}` || (run === NEW && id === chosen && line === lineField(file, number))),
+  };
+}
+
+/** @param {Listing} listing @param {Map<number, Counts>} counts @param {number} run */
+async function listSteps({ routine, instructions, isOwn, isMarked }, counts, run) {
   const files = [...new Set(instructions.map(([, , , file]) => file))];
-  // The source is that of the new run.
-  const sources = await Promise.all(files.map((file) => loadSource(run === NEW ? file : -1)));
+  const sources = await Promise.all(files.map((file) => loadSource(run, file)));
   /** @type {Step[]} */
   const steps = [];
   let [end, lastFile, lastLine] = [instructions[0][0], 0, 0];
   for (const instruction of instructions) {
     const [address, length, , file, line] = instruction;
-    const own = /** @type {Counts} */ (counts.get(address));
-    if (address !== end) steps.push({ address: 0, self: 0, inCalls: 0, content: ["\u22ef"] });
+    const { self, inCalls } = /** @type {Counts} */ (counts.get(address));
+    const remark = { address: 0, self: 0, inCalls: 0, isOwn: isOwn(instruction), isMarked: false };
+    if (address !== end) steps.push({ ...remark, content: ["\u22ef"] });
     if (line && (line !== lastLine || file !== lastFile)) {
-      const content = describeLine(instruction, routine, sources[files.indexOf(file)][line] || "");
-      steps.push({ address: 0, self: 0, inCalls: 0, content });
+      const text = sources[files.indexOf(file)][line] || "";
+      steps.push({ ...remark, content: describeLine(instruction, routine, text, run) });
     }
     const content = describeInstruction(instruction, counts, run);
-    steps.push({ address, self: own.self, inCalls: own.inCalls, content });
+    steps.push({ ...remark, address, self, inCalls, isMarked: isMarked(instruction), content });
     [end, lastFile, lastLine] = [address + length, file, line];
   }
   return steps;
 }
 
-/**
- * Of a routine that the function was inlined in, only its stretch.
- * @param {Routine} routine
- * @param {number} chosen
- */
-async function loadListing(routine, chosen) {
-  /** @type {Instruction[]} */
-  const all = await unpackJson(/** @type {TableId} */ (routine.listing));
-  const owners = all.map(([, , id]) => id);
-  const isWhole = routine.function === chosen;
-  return { routine, instructions: isWhole ? all : all.slice(owners.indexOf(chosen), owners.lastIndexOf(chosen) + 1) };
-}
-
-/** @param {Step[]} steps */
-function costOfSteps(steps) {
-  return steps.reduce((sum, step) => sum + step.self + step.inCalls, 0);
-}
-
-/** @param {Step[]} steps @param {(step: Step) => boolean} isMarked */
-function stepTable(steps, isMarked) {
-  const whole = costOfSteps(steps);
-  /** @type {import("./figures.js").Column<Step>[]} */
+/** @param {Step[]} steps @param {number} whole */
+function stepTable(steps, whole) {
+  /** @type {import("./tables.js").Column<Step>[]} */
   const columns = [
     costColumn("Self", (/** @type {Step} */ step) => step.self, whole),
     costColumn("In calls", (/** @type {Step} */ step) => step.inCalls, whole),
@@ -136,41 +147,64 @@ function stepTable(steps, isMarked) {
     { title: "Instruction", isText: true, cell: ({ content }) => make("td", { className: "text" }, ...content) },
   ];
   return makeTable(columns, steps, {
-    atLeast: steps.findIndex(isMarked),
-    classOf: (step) => (isMarked(step) ? "chosen marked" : step.address ? "" : "origin"),
+    atLeast: steps.findIndex((step) => step.isMarked),
+    classOf: ({ address, isOwn, isMarked }) =>
+      [isMarked && "chosen marked", !address && "origin", !isOwn && "foreign"].filter(Boolean).join(" "),
   });
 }
 
-/** @param {import("./profile.js").Scene} scene @param {number} run */
-async function runSection({ address, selection, chosen }, run) {
+/**
+ * The places by the cost of the function's own instructions in them, after any that is marked.
+ * @param {import("./views.js").Scene} scene
+ * @param {number} run
+ * @param {Routine[]} routines
+ */
+async function rankListings(scene, run, routines) {
+  const listings = await Promise.all(routines.map((routine) => loadListing(scene, run, routine)));
+  const objects = await sumCounts(scene.selection, run, listings);
+  return listings.map((listing) => {
+    const counts = /** @type {Map<number, Counts>} */ (objects.get(listing.routine.object));
+    const cost = listing.instructions.filter(listing.isOwn).reduce((sum, [address]) => {
+      const { self, inCalls } = /** @type {Counts} */ (counts.get(address));
+      return sum + self + inCalls;
+    }, 0);
+    return { listing, counts, cost, hasMark: listing.instructions.some(listing.isMarked) };
+  }).sort((a, b) => b.cost - a.cost);
+}
+
+/** @param {import("./views.js").Scene} scene @param {number} run */
+async function runSection(scene, run) {
+  const { address, chosen } = scene;
   const section = make("div", {});
   if (hasBase) section.append(make("h2", {}, `${run === NEW ? "New" : "Base"}: ${data.runs[run].name}`));
   const routines = data.runs[run].routines.filter((routine) => routine.members.includes(chosen));
-  const listed = routines.filter((routine) => !routine.refusal).slice(0, MOST_ROUTINES);
-  const listings = await Promise.all(listed.map((routine) => loadListing(routine, chosen)));
-  const counts = await sumCounts(selection, run, listings);
-  let cost = 0;
-  for (const { routine, instructions } of listings) {
-    const steps = await listSteps(routine, instructions, counts.get(routine.object) || new Map(), run);
+  const ranked = await rankListings(scene, run, routines.filter((routine) => !routine.refusal));
+  const firstMarked = ranked.find(({ hasMark }) => hasMark);
+  if (run === NEW && address.line.includes(":") && ranked.length > 0 && !firstMarked)
+    section.append(note(`${address.line} has no instruction of its own. Its cost is in what was inlined there.`));
+  const shown = ranked.filter((place, rank) => rank < MOST_ROUTINES || place === firstMarked);
+  for (const { listing, counts, cost } of shown) {
+    const { routine } = listing;
+    const steps = await listSteps(listing, counts, run);
     const host = routine.function === chosen ? [] : ["Inlined in ", functionLink(routine.function, "assembly"), ", "];
-    const costliest = linkToCostliest(steps, (step) => step.self + step.inCalls, (step) => `${run}.${step.address}`);
-    section.append(make("h2", {}, ...host, data.paths[routine.object], ...costliest),
-      stepTable(steps, (step) => address.line === `${run}.${step.address}`));
-    cost += costOfSteps(steps);
+    const costliest = linkToCostliest(steps, (step) => (step.isOwn ? step.self + step.inCalls : -1),
+      (step) => `${run}.${step.address}`);
+    section.append(make("h2", {}, ...host, data.paths[routine.object], ...costliest), stepTable(steps, cost));
   }
   for (const refusal of new Set(routines.map((routine) => routine.refusal || "")))
     if (refusal) section.append(note(`No listing, since ${refusal}.`));
-  if (listed.length === MOST_ROUTINES) section.append(note(`These are the ${MOST_ROUTINES} costliest places.`));
+  if (shown.length < ranked.length)
+    section.append(note(`These are the ${MOST_ROUTINES} costliest of ${ranked.length} places.`));
   if (routines.length === 0)
     section.append(note(data.runs[run].hasInstructions ? "No instruction of its own ran."
       : "The profile has no instructions. Record it with --dump-instr=yes."));
-  return { section, cost, isListed: listings.length > 0 };
+  return { section, cost: ranked.reduce((sum, { cost }) => sum + cost, 0), isListed: ranked.length > 0 };
 }
 
-/** @type {import("./profile.js").View} */
+/** @type {import("./views.js").View} */
 export async function assemblyView(scene) {
   const runs = await Promise.all(data.runs.map((_, run) => runSection(scene, run)));
-  const notes = ["Shares are of the listing, which includes inlined code and is never hidden."];
+  const notes = ["Shares are of the listing, which is never hidden. Instructions of other functions are dim."];
   if (hasBase && runs[NEW].isListed && runs[BASE].isListed)
     notes.unshift(`With their calls, these instructions cost ${describeCost([runs[NEW].cost, runs[BASE].cost])}.`);
   const listings = make("div", { className: "abreast" }, ...runs.map(({ section }) => section));

@@ -1,10 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The costs of the parts that the address selects, in its event.
-import { data, unpack, visitRows } from "./data.js";
+import { data, decimals, unpack, visitRows } from "./data.js";
 
 /** @typedef {import("./address.js").Address} Address */
 /** @typedef {{id: number, self: Pair, inclusive: Pair, calls: Pair, isEstimate: boolean}} FunctionCosts */
 /** @typedef {ReturnType<typeof select>} Selection */
+
+/** @param {PageData["metrics"][0]} metric @param {number} run */
+function weightsOf(metric, run) {
+  return metric.weights[run].map((weight) => weight * 10 ** (decimals - data.runs[run].decimals));
+}
+
+/**
+ * A difference of events below zero counts as 0.
+ * @param {Pair} pair
+ * @returns {Pair}
+ */
+export function atLeastZero([now, before]) {
+  return [Math.max(now, 0), Math.max(before, 0)];
+}
+
+/** @param {Pair} pair */
+export function sizeOfChange(pair) {
+  const [now, before] = atLeastZero(pair);
+  return Math.abs(now - before);
+}
 
 /** @param {Address} address */
 export function select(address) {
@@ -13,14 +33,14 @@ export function select(address) {
   const parts = data.runs.flatMap((run, index) => run.parts
     .filter((part) => fits(address.process, part.process) && fits(address.part, part.number) &&
       fits(address.thread, part.thread))
-    .map((part) => ({ part, run: index, weights: metric.weights[index] })));
+    .map((part) => ({ part, run: index, weights: weightsOf(metric, index) })));
   /** @type {Pair} */
   const total = [0, 0];
   for (const { part, run, weights } of parts)
-    total[run] += Math.max(0, part.totals.reduce((sum, cost, event) => sum + cost * weights[event], 0));
+    total[run] += part.totals.reduce((sum, cost, event) => sum + cost * weights[event], 0);
   const hides = address.hide === "1";
   const key = JSON.stringify([metric.name, address.process, address.part, address.thread, hides]);
-  return { event: metric.name, parts, total, hides, key };
+  return { event: metric.name, parts, total: atLeastZero(total), hides, key };
 }
 
 /**
@@ -35,7 +55,8 @@ export async function visitParts(selection, choose, shape, visit) {
     const id = choose(selection.hides ? part.hidden : part.plain, part);
     return id === undefined ? new Uint8Array() : unpack(id);
   }));
-  selection.parts.forEach(({ run, weights }, i) => visitRows(tables[i], shape, weights, (row) => visit(row, run)));
+  for (const [i, { run, weights }] of selection.parts.entries())
+    await visitRows(tables[i], shape, weights, (row) => visit(row, run));
 }
 
 /**

@@ -33,3 +33,16 @@ export function isForOthers(event) {
     (target instanceof HTMLInputElement && target.type === "search");
   return isField || event.ctrlKey || event.metaKey || event.altKey;
 }
+
+/** Lets a long job stop now and then, so that the tab can draw and answer. */
+export function makePacer() {
+  const SLICE_MS = 30;
+  let start = performance.now();
+  return {
+    isDue: () => performance.now() - start > SLICE_MS,
+    async pause() {
+      await new Promise((resume) => setTimeout(resume));
+      start = performance.now();
+    },
+  };
+}

@@ -1,29 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Numbers as text, and the columns of a table that show a cost or a number of calls.
-import { goTo, linkTo } from "./address.js";
-import { BASE, NEW, functions, hasBase, labelOf, placeOf } from "./data.js";
+import { choosing, linkTo } from "./address.js";
+import { atLeastZero, sizeOfChange } from "./costs.js";
+import { BASE, NEW, captionOf, decimals, functions, hasBase, hasCalls, placeOf } from "./data.js";
 import { make } from "./dom.js";
 
-const COUNTS = new Intl.NumberFormat("en-US");
+const COUNTS = new Intl.NumberFormat("en-US", { maximumFractionDigits: decimals });
+const ROUNDED_COUNTS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 15 });
 // In pixels: what a table's figures and a function's place take from a row, and a letter of its name.
 const FIGURES_WIDTH = hasBase ? 960 : 540;
 const LETTER_WIDTH = 6.8;
 const LEAST_NAME_ROOM = 40;
-const ROWS_AT_ONCE = 300;
 const ROWS_IN_SIGHT = 20;
 
 /**
  * @template Row
- * @typedef {object} Column
- * @property {string} title
- * @property {(row: Row) => HTMLTableCellElement} cell
- * @property {(a: Row, b: Row) => number} [compare] Makes it a column to sort by.
- * @property {boolean} [isText]
+ * @typedef {import("./tables.js").Column<Row>} Column
  */
 
-/** @param {number} count */
+/**
+ * Only folded stacks have decimals, and they have no calls.
+ * @param {number} count
+ */
 export function grouped(count) {
-  return COUNTS.format(count);
+  return (Math.abs(count) > 2 ** 53 ? ROUNDED_COUNTS : COUNTS).format(count / 10 ** decimals);
 }
 
 /** @param {number} part @param {number} whole */
@@ -44,10 +44,11 @@ function growth([now, before]) {
 
 /**
  * As "1,200 (3.00%), was 1,000: +200 (+20.00%)".
- * @param {Pair} pair
+ * @param {Pair} sums
  * @param {number} [whole]
  */
-export function describeCost(pair, whole) {
+export function describeCost(sums, whole) {
+  const pair = atLeastZero(sums);
   const text = grouped(pair[NEW]) + (whole === undefined ? "" : ` (${share(pair[NEW], whole)})`);
   if (!hasBase) return text;
   if (pair[NEW] === pair[BASE]) return `${text}, unchanged`;
@@ -66,10 +67,10 @@ export function describeCalls({ calls, isEstimate }) {
  * @returns {Column<Row>[]} None without a base.
  */
 function changeColumns(title, pairOf) {
-  const size = (/** @type {Row} */ row) => Math.abs(pairOf(row)[NEW] - pairOf(row)[BASE]);
+  const size = (/** @type {Row} */ row) => sizeOfChange(pairOf(row));
   /** @param {Row} row */
   const cell = (row) => {
-    const pair = pairOf(row);
+    const pair = atLeastZero(pairOf(row));
     if (size(row) === 0) return make("td", {});
     const className = pair[NEW] > pair[BASE] ? "worse" : "better";
     return make("td", { className, title: `was ${grouped(pair[BASE])}` },
@@ -90,7 +91,7 @@ export function costColumn(title, costOf, whole) {
   /** @param {Row} row */
   const cell = (row) => {
     const cost = costOf(row);
-    if (!cost) return make("td", {});
+    if (cost <= 0) return make("td", {});
     const made = make("td", { className: "cost" }, grouped(cost), make("small", {}, share(cost, whole)));
     made.style.setProperty("--share", share(Math.min(cost, whole), whole));
     return made;
@@ -114,6 +115,7 @@ export function costColumns(title, pairOf, whole) {
  * @returns {Column<Row>[]}
  */
 export function callColumns() {
+  if (!hasCalls) return [];
   /** @param {Row} row */
   const cell = ({ calls, isEstimate }) => isEstimate && calls[NEW] > 0
     ? make("td", { title: "Includes inlined calls, so it is an estimate" }, `~${grouped(calls[NEW])}`)
@@ -122,11 +124,15 @@ export function callColumns() {
     ...changeColumns("Calls", (/** @type {Row} */ row) => row.calls)];
 }
 
+/** @param {number} id */
+function captionInTable(id) {
+  return captionOf(id, Math.max(LEAST_NAME_ROOM, (innerWidth - FIGURES_WIDTH) / LETTER_WIDTH));
+}
+
 /** @param {number} id @param {string} view */
 export function functionLink(id, view) {
-  const href = linkTo({ view, fn: String(id), sort: "" });
-  const room = Math.max(LEAST_NAME_ROOM, (innerWidth - FIGURES_WIDTH) / LETTER_WIDTH);
-  return make("a", { href, title: functions[id].name }, labelOf(id, room));
+  const href = linkTo({ view, ...choosing(id) });
+  return make("a", { href, className: "function", title: functions[id].name }, captionInTable(id));
 }
 
 /**
@@ -139,39 +145,8 @@ export function functionColumn(title) {
     title,
     isText: true,
     cell: ({ id }) => make("td", { className: "text" }, functionLink(id, "calls"), make("small", {}, placeOf(id))),
-    compare: (a, b) => (functions[a.id].brief < functions[b.id].brief ? -1 : 1),
+    compare: (a, b) => (captionOf(a.id, LEAST_NAME_ROOM) < captionOf(b.id, LEAST_NAME_ROOM) ? -1 : 1),
   };
-}
-
-/**
- * Long tables grow as they are scrolled. Without a `sort`, the rows stay as they are.
- * @template Row
- * @param {Column<Row>[]} columns
- * @param {Row[]} rows
- * @param {{sort?: string[], atLeast?: number, classOf?: (row: Row) => string}} settings
- *   `sort` has titles, of which the first that exists decides.
- */
-export function makeTable(columns, rows, { sort, atLeast = 0, classOf = () => "" }) {
-  const [sorted] = (sort || []).flatMap((wanted) => columns.filter(({ title }) => title === wanted));
-  if (sorted) rows.sort(sorted.compare);
-  const headings = columns.map((column) => {
-    const { title, isText } = column;
-    const heading = make("th", { className: isText ? "text" : "" },
-      sort ? make("button", { onclick: () => goTo({ sort: title }) }, title) : title);
-    if (column === sorted) heading.setAttribute("aria-sort", isText ? "ascending" : "descending");
-    return heading;
-  });
-  const body = make("tbody", {});
-  const observer = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && grow());
-  function grow() {
-    const shown = body.childElementCount;
-    for (const row of rows.slice(shown, Math.max(shown, atLeast) + ROWS_AT_ONCE))
-      body.append(make("tr", { className: classOf(row) }, ...columns.map(({ cell }) => cell(row))));
-    observer.disconnect();
-    if (body.lastElementChild && body.childElementCount < rows.length) observer.observe(body.lastElementChild);
-  }
-  grow();
-  return make("table", {}, make("thead", {}, make("tr", {}, ...headings)), body);
 }
 
 /**

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The flame graph of a profile, top-down or inverted.
 import { functionIn, goTo, linkTo } from "./address.js";
-import { BASE, NEW, findMatches, functions, hasBase, labelOf } from "./data.js";
+import { atLeastZero } from "./costs.js";
+import { BASE, NEW, captionOf, findMatches, functions, hasBase, hasCalls } from "./data.js";
 import { make } from "./dom.js";
 import { describeCalls, describeCost, note } from "./figures.js";
-import { colourByChange, colourByName, makeFlameView } from "./flame_view.js";
+import { colourByChange, colourByName, makeFlameGraph } from "./flame_graph.js";
 import { ALL, findOutermost, loadForest, makeFrames } from "./stacks.js";
 
 /** @typedef {import("./stacks.js").Frame} Frame */
@@ -27,27 +28,27 @@ function describeFrame(frame) {
   const lines = [`Total ${describeCost(total, drawn.whole)}`];
   if (id === ALL) return ["all", lines[0]];
   if (!drawn.isInverted) lines.push(`Self ${describeCost(self, drawn.whole)}`);
-  lines.push(`${drawn.isInverted ? "Calls of the topmost function" : "Calls"} ${describeCalls(frame)}`);
+  if (hasCalls) lines.push(`${drawn.isInverted ? "Calls of the topmost function" : "Calls"} ${describeCalls(frame)}`);
   return [functions[id].name, lines.join("\n")];
 }
 
 /** @param {Frame} frame */
 function colourOf({ id, total }) {
-  if (hasBase) return colourByChange(total[NEW], total[BASE]);
+  if (hasBase) return colourByChange(...atLeastZero(total));
   return id === ALL ? colourByName("all", true) : colourByName(functions[id].name, functions[id].isHidden);
 }
 
 /** @param {Frame} chosen */
 function zoomTo(chosen) {
   const path = [];
-  for (let frame = chosen; frame.parent; frame = frame.parent) path.push(frame.id);
-  goTo({ zoom: path.reverse().join("."), fn: chosen.id === ALL ? "" : String(chosen.id) });
+  for (let frame = chosen; frame.parent; frame = frame.parent) path.push(functions[frame.id].key);
+  goTo({ zoom: path.reverse().join("."), fn: chosen.id === ALL ? "" : functions[chosen.id].key });
 }
 
-export const flame = makeFlameView({
+export const flame = makeFlameGraph({
   children: (/** @type {Frame} */ frame) => (drawn.frames ? drawn.frames.childrenOf(frame) : []),
-  weight: (frame) => frame.total[drawn.run],
-  label: ({ id }, room) => (id === ALL ? "all" : labelOf(id, room)),
+  weight: (frame) => Math.max(frame.total[drawn.run], 0),
+  caption: ({ id }, room) => (id === ALL ? "all" : captionOf(id, room)),
   colour: colourOf,
   isMatch: ({ id }) => drawn.isMatch[id] === true,
   describe: describeFrame,
@@ -69,15 +70,16 @@ function findZoomed({ root, childrenOf }, path) {
   return frame;
 }
 
-/** @param {import("./profile.js").Scene} scene @param {import("./stacks.js").Forest} forest */
+/** @param {import("./views.js").Scene} scene @param {import("./stacks.js").Forest} forest */
 function makeControls({ address, chosen }, forest) {
   const link = (/** @type {string} */ text, /** @type {Parameters<typeof linkTo>[0]} */ changes) =>
     make("a", { href: linkTo(changes) }, text);
+  const { key } = functions[chosen];
   const controls = note(drawn.isInverted ? "Callers are below what they call." : "Callers are above what they call.");
   if (address.zoom) controls.append(link("Zoom out", { zoom: "" }));
   if (address.focus) controls.append(link("Show all functions", { focus: "", zoom: "" }));
-  if (address.focus !== String(chosen))
-    controls.append(link(`Join all calls of ${labelOf(chosen, 40)}`, { focus: String(chosen), zoom: "" }));
+  if (address.focus !== key)
+    controls.append(link(`Join all calls of ${captionOf(chosen, 40)}`, { fn: key, focus: key, zoom: "" }));
   if (hasBase)
     controls.append(make("span", { className: "grew" }, "grew"), make("span", { className: "shrank" }, "shrank"),
       drawn.run === NEW ? link("Old widths", { widths: "old" }) : link("New widths", { widths: "" }));
@@ -93,7 +95,7 @@ function makeControls({ address, chosen }, forest) {
 
 /**
  * Returns what goes above the graph.
- * @type {import("./profile.js").View}
+ * @type {import("./views.js").View}
  */
 export async function flameView(scene) {
   const { address, selection } = scene;
@@ -112,9 +114,10 @@ export async function flameView(scene) {
   drawn.whole = selection.total[NEW];
   if (!drawn.frames || drawn.key !== key) drawn.frames = makeFrames(forest, focus, drawn.isInverted);
   drawn.key = key;
-  if (Math.max(...drawn.frames.root.total) === 0)
+  if (Math.max(...drawn.frames.root.total) <= 0)
     return [makeControls(scene, forest), note(`Nothing here has any ${selection.event}.`)];
-  scene.showGraph();
-  flame.show(findZoomed(drawn.frames, address.zoom));
-  return [makeControls(scene, forest)];
+  const controls = [makeControls(scene, forest)];
+  scene.showGraph(controls);
+  await flame.show(findZoomed(drawn.frames, address.zoom));
+  return controls;
 }

@@ -1,25 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The source of one function, with the cost and the calls of each line.
-import { entryOf, visitParts, zeroes } from "./costs.js";
-import { BASE, NEW, UNKNOWN, baseName, data, functions, hasBase, unpackJson } from "./data.js";
+import { lineField, linkTo } from "./address.js";
+import { entryOf, sizeOfChange, visitParts, zeroes } from "./costs.js";
+import { BASE, NEW, UNKNOWN, data, functions, hasBase, hasCalls, unpack, unpackJson, visitRows } from "./data.js";
 import { make } from "./dom.js";
-import { costColumns, functionLink, grouped, linkToCostliest, makeTable, note } from "./figures.js";
+import { costColumn, costColumns, functionLink, grouped, linkToCostliest, note } from "./figures.js";
+import { makeTable } from "./tables.js";
 
-/** @typedef {{count: number, isEstimate: boolean}} Calls */
-/** @typedef {{number: number, self: Pair, inCalls: Pair, callees: Map<number, Calls>}} Line */
+// The LineFate of compare/line_pairs.h.
+const [KEPT, GONE] = [0, 1];
+
+const EXPLANATIONS = {
+  found: "",
+  newer: "The file is newer than the profile, so its lines may have moved.",
+  missing: "The file was not found. The option -I DIR says where to look.",
+  changed: "The file has changed since the run, so its text is not shown. arcgrind run --keep-source keeps it.",
+  private: "The file lies outside the working directory, so it was left out. The option -I DIR adds it.",
+};
+
+/**
+ * A line that has gone has its old text and number, and stands after the new line `number`.
+ * @typedef {object} Line
+ * @property {number} number
+ * @property {Pair} self
+ * @property {Pair} inCalls
+ * @property {Map<number, {count: number, isEstimate: boolean}>} callees
+ * @property {{number: number, text: string}} [was]
+ */
+
+/** @typedef {{lines: Map<number, Line>, gone: Line[], isComparable: boolean}} Excerpt */
 
 /** @param {number} number @returns {Line} */
 function emptyLine(number) {
   return { number, self: zeroes(), inCalls: zeroes(), callees: new Map() };
 }
 
+/** @param {Map<number, Excerpt>} files @param {number} file */
+function excerptOf(files, file) {
+  return entryOf(files, file, () => ({ lines: new Map(), gone: [], isComparable: true }));
+}
+
+/** @param {Map<number, Excerpt>} files @param {number} file @param {number} number */
+function lineOf(files, file, number) {
+  return entryOf(excerptOf(files, file).lines, number, () => emptyLine(number));
+}
+
+/** @param {number} run @param {number} file @returns {SourceFile | undefined} */
+function sourceOf(run, file) {
+  return (data.sources[run] || {})[file];
+}
+
 /**
  * The embedded lines of a file, by number.
+ * @param {number} run
  * @param {number} file
  * @returns {Promise<Record<number, string>>}
  */
-export async function loadSource(file) {
-  return file in data.sources ? unpackJson(data.sources[file].lines) : {};
+export async function loadSource(run, file) {
+  const source = sourceOf(run, file);
+  return source && source.lines !== undefined ? unpackJson(source.lines) : {};
 }
 
 /**
@@ -28,18 +67,17 @@ export async function loadSource(file) {
  * @param {number} chosen
  */
 async function sumLines(selection, chosen) {
-  /** @type {Map<number, Map<number, Line>>[]} */
+  /** @type {Map<number, Excerpt>[]} */
   const runs = [new Map(), new Map()];
-  const lineAt = (/** @type {Float64Array} */ [, file, number], /** @type {number} */ run) =>
-    entryOf(entryOf(runs[run], file, () => new Map()), number, () => emptyLine(number));
   await visitParts(selection, (tables) => tables.lines, { plain: 3, costs: 2 }, (row, run) => {
     if (row[0] !== chosen) return;
-    lineAt(row, run).self[run] += row[3];
-    lineAt(row, run).inCalls[run] += row[4];
+    const line = lineOf(runs[run], row[1], row[2]);
+    line.self[run] += row[3];
+    line.inCalls[run] += row[4];
   });
   await visitParts(selection, (tables) => tables.lineCalls, { plain: 6, costs: 0 }, (row, run) => {
     if (row[0] !== chosen) return;
-    const calls = entryOf(lineAt(row, run).callees, row[3], () => ({ count: 0, isEstimate: false }));
+    const calls = entryOf(lineOf(runs[run], row[1], row[2]).callees, row[3], () => ({ count: 0, isEstimate: false }));
     calls.count += row[4];
     if (row[5]) calls.isEstimate = true;
   });
@@ -47,33 +85,51 @@ async function sumLines(selection, chosen) {
 }
 
 /**
- * Code above the function may have moved it, so its first lines in both runs are taken to be one.
- * @param {Map<number, Line>} lines
- * @param {Map<number, Line>} oldLines
+ * Brings the base's costs to the lines that the command has paired with its own.
+ * @param {Map<number, Excerpt>} files
+ * @param {Map<number, Excerpt>} oldFiles
+ * @param {number} chosen
+ * @param {TableId} linePairs
  */
-function addBase(lines, oldLines) {
-  const first = (/** @type {Map<number, Line>} */ map) => [...map.keys()].reduce((a, b) => Math.min(a, b));
-  const shift = lines.size > 0 ? first(lines) - first(oldLines) : 0;
-  for (const old of oldLines.values()) {
-    const line = entryOf(lines, old.number + shift, () => emptyLine(old.number + shift));
-    line.self[BASE] = old.self[BASE];
-    line.inCalls[BASE] = old.inCalls[BASE];
+async function addBase(files, oldFiles, chosen, linePairs) {
+  /** @type {number[][]} */
+  const pairs = [];
+  await visitRows(await unpack(linePairs), { plain: 6, costs: 0 }, [], (row) => {
+    if (row[0] === chosen) pairs.push([...row]);
+  });
+  const oldTexts = new Map(await Promise.all([...oldFiles.keys()].map(async (file) =>
+    /** @type {const} */ ([file, await loadSource(BASE, file)]))));
+  for (const [, oldFile, oldNumber, fate, file, number] of pairs) {
+    const old = excerptOf(oldFiles, oldFile).lines.get(oldNumber);
+    if (!old) continue;
+    if (fate === KEPT) {
+      const line = lineOf(files, file, number);
+      line.self[BASE] += old.self[BASE];
+      line.inCalls[BASE] += old.inCalls[BASE];
+    } else if (fate === GONE) {
+      const was = { number: oldNumber, text: (oldTexts.get(oldFile) || {})[oldNumber] || "" };
+      excerptOf(files, file).gone.push({ ...old, number, was, callees: new Map() });
+    } else {
+      excerptOf(files, file).isComparable = false;
+    }
   }
 }
 
 /**
  * The lines in order, with the embedded ones between them. A gap is a line with the number 0.
- * @param {Map<number, Line>} lines
+ * @param {Excerpt} excerpt
  * @param {Record<number, string>} texts
  */
-function fillGaps(lines, texts) {
+function fillGaps({ lines, gone }, texts) {
   const LONGEST_FILLED = 12;
   /** @type {Line[]} */
   const rows = [];
   let next = Infinity;
-  for (const line of [...lines.values()].sort((a, b) => a.number - b.number)) {
-    while (next < line.number && line.number - next <= LONGEST_FILLED && next in texts) rows.push(emptyLine(next++));
-    if (next < line.number) rows.push(emptyLine(0));
+  // The sort is stable, so a line comes before those that have gone after it.
+  for (const line of [...lines.values(), ...gone].sort((a, b) => a.number - b.number)) {
+    const end = line.was ? line.number + 1 : line.number;
+    while (next < end && end - next <= LONGEST_FILLED && next in texts) rows.push(emptyLine(next++));
+    if (next < end) rows.push(emptyLine(0));
     rows.push(line);
     next = line.number + 1;
   }
@@ -81,54 +137,77 @@ function fillGaps(lines, texts) {
 }
 
 /** @param {Line} line @param {string} text */
-function sourceCell({ callees }, text) {
+function sourceCell({ callees, was }, text) {
+  if (was) return make("td", { className: "text" }, make("del", {}, make("code", {}, was.text)));
   const calls = [...callees].map(([id, { count, isEstimate }]) =>
     make("div", { className: "call" }, `${isEstimate ? "~" : ""}${grouped(count)}\u00d7 `, functionLink(id, "source")));
   return make("td", { className: "text" }, make("code", {}, text), ...calls);
 }
 
-/**
- * @param {number} file
- * @param {Map<number, Line>} lines
- * @param {number} whole
- * @param {string} marked
- */
-async function fileSection(file, lines, whole, marked) {
-  const texts = await loadSource(file);
-  const rows = fillGaps(lines, texts);
-  /** @type {import("./figures.js").Column<Line>[]} */
-  const columns = [
-    ...costColumns("Self", (/** @type {Line} */ line) => line.self, whole),
-    ...costColumns("In calls", (/** @type {Line} */ line) => line.inCalls, whole),
-    { title: "Line", cell: ({ number }) => make("td", { className: "dim" }, number ? String(number) : "\u22ef") },
-    { title: "Source", isText: true, cell: (line) => sourceCell(line, texts[line.number] || "") },
-  ];
-  const placeOfLine = (/** @type {Line} */ line) => `${file}.${line.number}`;
-  const isMarked = (/** @type {Line} */ line) => marked === placeOfLine(line);
-  const costliest = linkToCostliest(rows, (line) => line.self[NEW] + line.inCalls[NEW], placeOfLine);
-  const section = make("section", {}, make("h2", {}, data.paths[file], ...costliest));
-  if (!(file in data.sources))
-    section.append(note(data.hasSource ? "The file was not found." : "This page was made without source."));
-  else if (data.sources[file].isNewer)
-    section.append(note("The file is newer than the profile, so its lines may have moved."));
-  section.append(makeTable(columns, rows,
-    { atLeast: rows.findIndex(isMarked), classOf: (line) => (isMarked(line) ? "chosen marked" : "") }));
-  return section;
+/** @param {Line} line @param {number} file @param {number} chosen */
+function numberCell({ number, self, inCalls, was }, file, chosen) {
+  const text = was ? `was ${was.number}` : number ? String(number) : "\u22ef";
+  const hasInstructions = data.runs[NEW].hasInstructions && !was && (self[NEW] || inCalls[NEW]);
+  if (!hasInstructions) return make("td", { className: "dim" }, text);
+  const href = linkTo({ view: "assembly", fn: functions[chosen].key, line: lineField(file, number) });
+  return make("td", {}, make("a", { href, title: "Show its instructions" }, text));
 }
 
-/** @type {import("./profile.js").View} */
-export async function sourceView({ address, selection, chosen, costs }) {
+/**
+ * @param {import("./views.js").Scene} scene
+ * @param {number} file
+ * @param {Excerpt} excerpt
+ * @param {Line | undefined} largestChange
+ */
+async function fileSection({ address, chosen, costs }, file, excerpt, largestChange) {
+  const texts = await loadSource(NEW, file);
+  const rows = fillGaps(excerpt, texts);
+  /** @param {string} title @param {(line: Line) => Pair} pairOf */
+  const figures = (title, pairOf) => (excerpt.isComparable ? costColumns(title, pairOf, costs.inclusive[NEW])
+    : [costColumn(title, (/** @type {Line} */ line) => pairOf(line)[NEW], costs.inclusive[NEW])]);
+  /** @type {import("./tables.js").Column<Line>[]} */
+  const columns = [
+    ...figures("Self", (line) => line.self),
+    ...figures("In calls", (line) => line.inCalls),
+    { title: "Line", cell: (line) => numberCell(line, file, chosen) },
+    { title: "Source", isText: true, cell: (line) => sourceCell(line, texts[line.number] || "") },
+  ];
+  const fieldOf = (/** @type {Line} */ line) => lineField(file, line.number);
+  const isMarked = (/** @type {Line} */ line) =>
+    (address.line ? !line.was && address.line === fieldOf(line) : line === largestChange);
+  const costliest = linkToCostliest(rows, (line) => line.self[NEW] + line.inCalls[NEW], fieldOf);
+  const source = sourceOf(NEW, file) || sourceOf(BASE, file);
+  const notes = [
+    data.hasSource ? source && EXPLANATIONS[source.state] : "This page was made without source.",
+    !excerpt.isComparable && "Its lines cannot be compared without both texts, which arcgrind run --keep-source keeps.",
+  ];
+  return make("section", {}, make("h2", {}, data.paths[file], ...costliest),
+    ...notes.flatMap((text) => (text ? [note(text)] : [])),
+    makeTable(columns, rows,
+      { atLeast: rows.findIndex(isMarked), classOf: (line) => (isMarked(line) ? "chosen marked" : "") }));
+}
+
+/** @param {Map<number, Excerpt>} files */
+function findLargestChange(files) {
+  const sizeOf = (/** @type {Line} */ line) => sizeOfChange(line.self) + sizeOfChange(line.inCalls);
+  const largest = [...files.values()].filter((excerpt) => excerpt.isComparable)
+    .flatMap(({ lines, gone }) => [...lines.values(), ...gone])
+    .reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a), emptyLine(0));
+  return hasBase ? largest : undefined;
+}
+
+/** @type {import("./views.js").View} */
+export async function sourceView(scene) {
+  const { selection, chosen } = scene;
   const [files, oldFiles] = await sumLines(selection, chosen);
-  for (const [file, oldLines] of oldFiles) {
-    const same = [...files.keys()].find((other) => baseName(data.paths[other]) === baseName(data.paths[file]));
-    addBase(entryOf(files, same === undefined ? file : same, () => new Map()), oldLines);
-  }
+  if (data.linePairs !== undefined) await addBase(files, oldFiles, chosen, data.linePairs);
+  if (files.size === 0 && !hasCalls) return [note("Folded stacks have no lines.")];
   if (files.size === 0)
     return [note(functions[chosen].file === UNKNOWN
       ? "There are no lines for this function. Compile it with -g." : "No line of it ran here.")];
+  const largestChange = findLargestChange(files);
   const isOwn = (/** @type {number} */ file) => Number(data.paths[file] === functions[chosen].file);
   const sections = await Promise.all([...files].sort(([a], [b]) => isOwn(b) - isOwn(a))
-    .map(([file, lines]) => fileSection(file, lines, costs.inclusive[NEW], address.line)));
-  const alignment = " The base's lines are counted from the function's first, so an edit within it shifts them.";
-  return [...sections, note(`Shares are of this function's inclusive cost.${hasBase ? alignment : ""}`)];
+    .map(([file, excerpt]) => fileSection(scene, file, excerpt, largestChange)));
+  return [...sections, note("Shares are of this function's inclusive cost.")];
 }

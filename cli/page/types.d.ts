@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What the page of `arcgrind html` is given. cli/html/ writes it, and part_tables.h there lists the
+// What the page is given. cli/html/ writes it, and part_tables.h there lists the
 // columns of each table.
 
 // The number of a table's element.
@@ -47,24 +47,37 @@ interface Routine {
 interface Run {
   name: string;
   isIncomplete: boolean;
+  // Its costs are in units of 10^-decimals.
+  decimals: number;
+  hasCalls: boolean;
   parts: Part[];
   routines: Routine[];
   hasInstructions: boolean;
 }
 
+interface SourceFile {
+  state: "found" | "newer" | "missing" | "changed" | "private";
+  // JSON: the text of each embedded line, by its number.
+  lines?: TableId;
+}
+
 interface PageData {
   title: string;
   command: string;
-  hiding: { label: string; isOn: boolean; isComplete: boolean };
-  // For each run, how much each of its recorded events counts.
-  metrics: { name: string; weights: number[][] }[];
+  firstView: string;
+  hiding: { title: string; isOn: boolean; isComplete: boolean };
+  // The weights say for each run how much each of its recorded events counts.
+  metrics: { name: string; description: string | null; weights: number[][] }[];
   runs: Run[];
-  // A function's name, brief name, file and object, and whether the switch hides it.
-  functions: [string, string, number, number, number][];
+  // A function's key in addresses, its file and object, whether the switch hides it, its name unless
+  // that is its first caption, and its captions from the longest to the shortest.
+  functions: [string, number, number, number, string | null, ...string[]][];
   paths: string[];
   hasSource: boolean;
-  // By path. `lines` holds JSON: the text of each embedded line, by its number.
-  sources: Record<number, { isNewer: boolean; lines: TableId }>;
+  // For each run, by path. Empty without source.
+  sources: Record<number, SourceFile>[];
+  // With a base. Each row has a function, an old file and line, a LineFate, and a new file and line.
+  linePairs?: TableId;
 }
 
 declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {

@@ -71,6 +71,7 @@ bool reader_add_lines(Profile *profile, Lines lines, const char *first_line,
     map_clear(&reader.definitions);
     map_clear(&reader.waiting_calls);
     list_free(&reader.descriptions);
+    list_free(&reader.source.lines);
     free(reader.stacks.frames.items);
     free(reader.stacks.path.items);
     return lines_close(&reader.lines);

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <stdlib.h>
 
 // The rest of a file of a later version is still a callgrind profile.
 static bool read_version(Reader *reader, const char *value)
@@ -27,6 +28,31 @@ static bool read_build_id(Reader *reader, const char *value)
         return lines_reject(&reader->lines, "expected a build id and an object");
     map_number(&reader->profile->build_ids,
                &(BuildId){name_of(skip_blanks(value + length)), name_intern(value, length)});
+    return true;
+}
+
+void reader_end_source(Reader *reader)
+{
+    SourceScope *scope = &reader->source;
+    if (scope->lines.count > 0) {
+        char *text = list_join_lines(&scope->lines);
+        scope->source.text = name_of(text);
+        free(text);
+    }
+    if (scope->source.path)
+        profile_add_source(reader->profile, scope->source);
+    list_free(&scope->lines);
+    *scope = (SourceScope){0};
+}
+
+static bool read_source(Reader *reader, const char *value)
+{
+    size_t length = strcspn(value, " ");
+    if (length == 0 || !value[length])
+        return lines_reject(&reader->lines, "expected a digest and a source file");
+    reader_end_source(reader);
+    reader->source.source =
+        (RecordedSource){name_of(skip_blanks(value + length)), name_intern(value, length), NULL};
     return true;
 }
 
@@ -107,6 +133,12 @@ bool reader_comment_line(Reader *reader, const char *line)
         return true;
     if ((value = text_after(line, "# build-id=")))
         return read_build_id(reader, value);
+    if ((value = text_after(line, SOURCE_COMMENT)))
+        return read_source(reader, value);
+    if ((value = text_after(line, SOURCE_LINE_COMMENT))) {
+        list_add(&reader->source.lines, value);
+        return true;
+    }
     if (reader->stage != IN_BODY && !reader_run_comment(reader, line))
         return false;
     if (!reader->profile->keeps_stacks)

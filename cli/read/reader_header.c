@@ -22,6 +22,7 @@ static void begin_part(Reader *reader)
     reader->part.thread = 0;
     reader->part.thread_name = reader->part.trigger = NULL;
     reader->has_summary = false;
+    reader->early_totals = NULL;
     memset(reader->sums, 0, sizeof reader->sums);
     list_free(&reader->descriptions);
     reader_reset_scope(reader);
@@ -81,6 +82,7 @@ static bool accept_part(Reader *reader)
     }
     if (!reader_end_stacks(reader))
         return false;
+    reader_end_source(reader);
     reader_add_waiting_calls(reader);
     reader_run_end_part(reader);
     record_header(reader, profile);
@@ -97,34 +99,12 @@ static void warn_of_excess(const Reader *reader, const char *key, uint64_t state
             reader->lines.path, key, stated, sum);
 }
 
-// Ends a part that has no closing line. Whether that means it was cut short depends on who wrote
-// it: the format lets a "summary:" exceed the cost lines, and converters make use of that.
-bool reader_end_part(Reader *reader)
-{
-    Lines *lines = &reader->lines;
-    if (reader->producer == PRODUCER_CACHEGRIND)
-        return lines_reject(lines, "the file is truncated: it ends without 'summary:'");
-    if (reader_is_strict(reader))
-        return lines_reject(lines, "the file is truncated: a part ends without 'totals:'");
-    if (reader->is_cut) // That gets a warning of its own.
-        return accept_part(reader);
-
-    if (reader->producer == PRODUCER_STACKPROF)
-        reader_warn_incomplete(reader, "there is no 'totals:' line");
-    else if (reader->producer == PRODUCER_XDEBUG && !reader->has_summary)
-        reader_warn_incomplete(reader, "there is no 'summary:' line");
-    else if (reader->producer != PRODUCER_XDEBUG && reader->has_summary &&
-             reader->summary[0] > reader->sums[0])
-        warn_of_excess(reader, "summary", reader->summary[0], reader->sums[0]);
-    return accept_part(reader);
-}
-
 // stackprof's total includes the samples that it gives no cost line.
-static bool read_totals(Reader *reader, const char *value)
+static bool close_with_totals(Reader *reader, const char *value)
 {
     const Events *events = &reader->profile->events;
     uint64_t totals[MAX_EVENTS];
-    if (!reader_enter_body(reader) || !reader_scan_costs(reader, value, totals))
+    if (!reader_scan_costs(reader, value, totals))
         return false;
     bool is_strict = reader_is_strict(reader);
     for (size_t i = 0; i < events->count; i++) {
@@ -139,6 +119,44 @@ static bool read_totals(Reader *reader, const char *value)
                                 events->names[i], totals[i], reader->sums[i]);
     }
     return accept_part(reader);
+}
+
+// Ends a part that has no closing line. Whether that means it was cut short depends on who wrote
+// it: the format lets a "summary:" exceed the cost lines, and converters make use of that.
+bool reader_end_part(Reader *reader)
+{
+    Lines *lines = &reader->lines;
+    if (reader->producer == PRODUCER_CACHEGRIND)
+        return lines_reject(lines, "the file is truncated: it ends without 'summary:'");
+    if (reader_is_strict(reader))
+        return lines_reject(lines, "the file is truncated: a part ends without 'totals:'");
+    if (reader->early_totals && !reader->is_cut)
+        return close_with_totals(reader, reader->early_totals);
+    if (reader->is_cut) // That gets a warning of its own.
+        return accept_part(reader);
+
+    if (reader->producer == PRODUCER_STACKPROF)
+        reader_warn_incomplete(reader, "there is no 'totals:' line");
+    else if (reader->producer == PRODUCER_XDEBUG && !reader->has_summary)
+        reader_warn_incomplete(reader, "there is no 'summary:' line");
+    else if (reader->producer != PRODUCER_XDEBUG && reader->has_summary &&
+             reader->summary[0] > reader->sums[0])
+        warn_of_excess(reader, "summary", reader->summary[0], reader->sums[0]);
+    return accept_part(reader);
+}
+
+// Valgrind's tools close a part with this line. The format lets it stand anywhere, so one that the
+// cost lines have not reached yet is checked when the part ends.
+static bool read_totals(Reader *reader, const char *value)
+{
+    uint64_t first = 0;
+    const char *cursor = value;
+    bool is_early =
+        !reader_is_strict(reader) && reader->stage != BETWEEN_PARTS &&
+        (reader->stage == IN_HEADER || (scan_number(&cursor, &first) && first > reader->sums[0]));
+    if (is_early)
+        reader->early_totals = name_of(value);
+    return is_early || (reader_enter_body(reader) && close_with_totals(reader, value));
 }
 
 static bool read_summary(Reader *reader, const char *value)
@@ -177,6 +195,8 @@ static bool read_events(Reader *reader, const char *value)
     if (profile->events.count == 0) {
         profile_set_events(profile, own.names, own.count);
         profile->first_path = reader->lines.path;
+        for (size_t i = 0; i < own.count; i++)
+            profile->keeps_stacks |= events_is_missing_from_calls(own.names[i]);
     }
     bool are_same = own.count == profile->events.count;
     for (size_t column = 0; are_same && column < own.count; column++) {

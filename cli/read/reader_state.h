@@ -59,6 +59,12 @@ typedef struct {
     bool was_measured; // Some part has a label or cost.
 } ProcessScope;
 
+// A source file whose kept lines may still follow.
+typedef struct {
+    RecordedSource source; // Its path is NULL if there is none.
+    List lines;
+} SourceScope;
+
 typedef struct {
     Lines lines;
     Profile *profile;
@@ -81,10 +87,12 @@ typedef struct {
     uint64_t sums[MAX_EVENTS];
     uint64_t summary[MAX_EVENTS];
     bool has_summary;
+    Name early_totals; // The value of a "totals:" line that did not end the part, or NULL.
     bool has_label_calls;
 
     Scope scope;
     StackScope stacks;
+    SourceScope source;
     ProcessScope process;
     Map aliases;
     bool warned_of_alias;

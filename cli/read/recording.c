@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "read/reader.h"
+#include "read/folded_stacks.h"
 
 #include <stdlib.h>
 
@@ -15,22 +16,91 @@ static void keep_part(const Part *part, Profile *profile, void *data)
     recording->parts[count] = (RecordedPart){*part, profile_take_costs(profile)};
 }
 
-bool recording_read(Recording *recording, char *const *paths, size_t count)
+static void sum_parts(Recording *recording)
 {
-    *recording = (Recording){.whole = profile_new(ALL_POSITIONS | KEEP_STACKS)};
-    if (!reader_add_files(recording->whole, paths, count, &(PartListener){keep_part, recording}))
-        return false;
     if (recording->part_count == 1) {
         // That a file is cut short shows only after its last part.
         recording->parts[0].profile->traits[TRAIT_INCOMPLETE] =
             recording->whole->traits[TRAIT_INCOMPLETE];
         profile_free(recording->whole);
         recording->whole = recording->parts[0].profile;
-        return true;
+        return;
     }
-    for (size_t i = 0; i < recording->part_count; i++)
-        profile_add_profile(recording->whole, recording->parts[i].profile);
+    for (size_t i = 0; i < recording->part_count; i++) {
+        const Profile *part = recording->parts[i].profile;
+        (part->sites.count > 0 ? profile_add_profile : profile_add_call_graph)(recording->whole,
+                                                                               part);
+    }
+}
+
+static Recording new_recording(void)
+{
+    return (Recording){.whole = profile_new(ALL_POSITIONS | KEEP_STACKS)};
+}
+
+bool recording_read(Recording *recording, char *const *paths, size_t count)
+{
+    *recording = new_recording();
+    if (!reader_add_files(recording->whole, paths, count, &(PartListener){keep_part, recording}))
+        return false;
+    sum_parts(recording);
     return true;
+}
+
+static bool add_either(Recording *recording, const char *path, FoldedStacks *stacks,
+                       FoldedStacks *old_stacks)
+{
+    Lines lines;
+    if (!lines_open(&lines, path))
+        return false;
+    const char *line = lines_next(&lines);
+    while (line && !*line)
+        line = lines_next(&lines);
+    if (line && folded_stacks_is_profile(line))
+        return reader_add_lines(recording->whole, lines, line,
+                                &(PartListener){keep_part, recording});
+    return folded_stacks_read(lines, line, stacks, old_stacks);
+}
+
+// Beside a profile, folded stacks count for its first event.
+static void add_folded_part(Recording *recording, const FoldedStacks *stacks)
+{
+    enum { MOST_DECIMALS = 9 };
+    Profile *whole = recording->whole;
+    recording->is_folded = recording->part_count == 0;
+    if (recording->is_folded) {
+        profile_set_events(whole, &(Name){name_of("Count")}, 1);
+        whole->first_path = stacks->first_path;
+    }
+    whole->positions_in_all = NO_POSITIONS;
+    bool has_plain_names = whole->traits[TRAIT_PLAIN_NAMES];
+    recording->decimals =
+        folded_stacks_fill(stacks, whole, recording->is_folded ? MOST_DECIMALS : 0);
+    keep_part(&(Part){.path = stacks->first_path}, whole, recording);
+    whole->traits[TRAIT_PLAIN_NAMES] = has_plain_names;
+}
+
+bool recording_read_stacks(Recording *recording, char *const *paths, size_t count, Recording *old)
+{
+    *recording = new_recording();
+    FoldedStacks stacks = folded_stacks_new();
+    FoldedStacks old_stacks = folded_stacks_new();
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < count; i++)
+        is_read = reader_is_placeholder(paths, count, i) ||
+                  add_either(recording, paths[i], &stacks, old && count == 1 ? &old_stacks : NULL);
+    if (is_read && stacks.first_path)
+        add_folded_part(recording, &stacks);
+    if (is_read)
+        sum_parts(recording);
+    if (is_read && old && old_stacks.first_path) {
+        *old = new_recording();
+        add_folded_part(old, &old_stacks);
+        sum_parts(old);
+    }
+    call_tree_clear(&stacks.tree);
+    call_tree_clear(&old_stacks.tree);
+    return is_read;
 }
 
 void recording_free(Recording *recording)

@@ -4,14 +4,25 @@
 #include "base/message.h"
 #include "text/cost_cells.h"
 
-Source annotation_load_source(const Annotation *annotation, const char *name)
+const Source *annotation_find_source(const Annotation *annotation, Name name)
 {
-    Source source = source_load(name, &annotation->directories);
-    const char *older =
-        source_find_older(&source, annotation->files.items, annotation->files.count);
-    if (older)
-        message("warning: %s is newer than %s, so its lines may have moved", source.path, older);
+    bool is_first = !map_find(&annotation->sources->known, &name);
+    const Source *source = sources_find(annotation->sources, name);
+    const char *profile = annotation->graph->profile->first_path;
+    if (is_first && source->state == SOURCE_NEWER)
+        message("warning: %s is newer than %s, so its lines may have moved", source->path, profile);
+    if (is_first && source->state == SOURCE_CHANGED)
+        message("warning: %s has changed since %s was recorded, so its text is not shown; "
+                "'run --keep-source' keeps it",
+                source->path, profile);
     return source;
+}
+
+const char *annotation_remark(const Source *source)
+{
+    if (source->state == SOURCE_CHANGED)
+        return ", changed since the run";
+    return source_has_text(source) ? "" : ", not found; try --source-dir";
 }
 
 List annotation_head(const Annotation *annotation)

@@ -15,7 +15,8 @@
 
 enum { INSTRUCTION_WIDTH = 32, NAME_WIDTH = 70 };
 
-// A routine, or the part of it in which a selected function was inlined.
+// A routine, or the part of it in which a selected function was inlined. The costs of such a part
+// leave out the host's instructions that the compiler has put in between.
 typedef struct {
     Routine range;
     uint64_t self;
@@ -23,17 +24,10 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    Name name;
-    bool is_loaded;
-    Source source;
-} CachedSource;
-
-typedef struct {
     const Annotation *annotation;
     const Graph *graph;
     Code code;
     Disassembler disassembler;
-    Map sources;
 } Listing;
 
 static uint64_t value_of(const Listing *listing, const uint64_t *costs)
@@ -52,6 +46,11 @@ static bool is_selected(const Listing *listing, size_t index)
                               code_instruction(&listing->code, index)->function);
 }
 
+static bool is_own(const Listing *listing, Routine range, size_t index)
+{
+    return annotation_selects(listing->annotation, range.function) || is_selected(listing, index);
+}
+
 static Stretch stretch_of(const Listing *listing, Routine range)
 {
     if (!annotation_selects(listing->annotation, range.function)) {
@@ -62,6 +61,8 @@ static Stretch stretch_of(const Listing *listing, Routine range)
     }
     Stretch stretch = {.range = range};
     for (size_t i = range.first; i < range.end; i++) {
+        if (!is_own(listing, range, i))
+            continue;
         const Instruction *instruction = code_instruction(&listing->code, i);
         stretch.self += value_of(listing, instruction->costs);
         stretch.with_calls = saturating_add(stretch.with_calls, in_calls(listing, instruction));
@@ -126,17 +127,6 @@ static void add_row(const Listing *listing, Table *table, const uint64_t *costs,
     list_free(&cells);
 }
 
-static const char *source_line_of(Listing *listing, const Instruction *instruction)
-{
-    CachedSource *cached = map_get(&listing->sources, &instruction->file);
-    if (!cached->is_loaded)
-        cached->source = annotation_load_source(listing->annotation, instruction->file);
-    cached->is_loaded = true;
-    const List *lines = &cached->source.lines;
-    return instruction->line <= lines->count ? skip_blanks(lines->items[instruction->line - 1])
-                                             : "";
-}
-
 static void add_source_row(Listing *listing, Table *table, const Instruction *instruction,
                            uint32_t host)
 {
@@ -149,7 +139,8 @@ static void add_source_row(Listing *listing, Table *table, const Instruction *in
             spelling_short(graph_function(listing->graph, instruction->function)->symbol.name);
         fprintf(out, " in %s", spelling_stem(name));
     }
-    const char *line = source_line_of(listing, instruction);
+    const char *line = skip_blanks(source_line(
+        annotation_find_source(listing->annotation, instruction->file), instruction->line));
     fprintf(out, *line ? ":  %s" : "%s", line);
     fclose(out);
     add_row(listing, table, NULL, "", text, STYLE_DIM);
@@ -181,7 +172,7 @@ static void write_transfers(FILE *out, const Listing *listing, const Instruction
 }
 
 static void add_instruction_row(Listing *listing, Table *table, const Instruction *instruction,
-                                const Decoded *decoded, bool is_target)
+                                const Decoded *decoded, bool is_target, Style style)
 {
     char *text = NULL;
     size_t length = 0;
@@ -190,7 +181,7 @@ static void add_instruction_row(Listing *listing, Table *table, const Instructio
     write_transfers(out, listing, instruction, decoded);
     fclose(out);
     char *address = string_format("0x%" PRIx64, instruction->place.address);
-    add_row(listing, table, instruction->costs, address, text, STYLE_PLAIN);
+    add_row(listing, table, instruction->costs, address, text, style);
     free(address);
     free(text);
 }
@@ -233,7 +224,8 @@ static void print_instructions(Listing *listing, const Stretch *stretch)
             add_source_row(listing, &table, next, range.function);
         Decoded decoded = disassembly_decode(&listing->disassembler, next->place);
         add_instruction_row(listing, &table, next, &decoded,
-                            map_find(&targets, &next->place.address) != NULL);
+                            map_find(&targets, &next->place.address) != NULL,
+                            is_own(listing, range, i) ? STYLE_PLAIN : STYLE_DIM);
         expected = decoded.length ? next->place.address + decoded.length : 0;
         last = next;
     }
@@ -266,8 +258,8 @@ static void print_stretch(Listing *listing, const Stretch *stretch)
 void assembly_listing_print(const Annotation *annotation)
 {
     const Graph *graph = annotation->graph;
-    Listing listing = {annotation, graph, code_build(graph), disassembly_new(graph->profile),
-                       map_new(sizeof(Name), sizeof(CachedSource))};
+    Listing listing = {annotation, graph, code_build(annotation->spent),
+                       disassembly_new(graph->profile)};
     size_t count = 0;
     Stretch *stretches = find_stretches(&listing, &count);
     size_t shown = annotation->limit ? smaller(count, annotation->limit) : count;
@@ -286,9 +278,6 @@ void assembly_listing_print(const Annotation *annotation)
     if (shown < count)
         printf("\n%s more; --limit=0 shows all.\n", number_grouped(count - shown).text);
 
-    for (size_t i = 0; i < listing.sources.count; i++)
-        source_free(&((CachedSource *)map_at(&listing.sources, i))->source);
-    map_clear(&listing.sources);
     disassembly_free(&listing.disassembler);
     code_free(&listing.code);
     free(stretches);

@@ -5,33 +5,43 @@
 #include "reports/changes_table.h"
 #include "text/table.h"
 
-static void add_row(Table *table, const BenchmarkPair *pair)
+static void add_row(Table *table, const BenchmarkGate *gate, const BenchmarkPair *pair)
 {
     static const char *const words[] = {
         [OUTCOME_NONE] = "", [OUTCOME_PASSED] = "PASS", [OUTCOME_FAILED] = "FAIL"};
+    const Limits *limits = gate->limits;
     Figures figures = pair->figures;
-    Number calls =
-        number_change(pair->old ? pair->old->calls : 0, pair->new ? pair->new->calls : 0);
-    Number percent = pair->old ? figures_percent_text(figures) : (Number){"new"};
+    List cells = {0};
+    list_add(&cells, pair->old ? figures_quotient_text(figures.old).text : "-");
+    list_add(&cells, pair->new ? figures_quotient_text(figures.new).text : "-");
+    for (size_t i = 0; i < limits->listed_count; i++)
+        changes_add_cells(&cells, benchmark_gate_figures(gate, pair, &limits->events[i]), pair->old,
+                          pair->new);
+    if (benchmark_of(pair)->key.label)
+        changes_add_calls(&cells, (Calls){.count = pair->old ? pair->old->calls : 0},
+                          (Calls){.count = pair->new ? pair->new->calls : 0});
+    else
+        list_add(&cells, "");
+    list_add(&cells, words[pair->outcome]);
     Style style = figures_growth(figures) < 0 ? STYLE_BETTER : STYLE_PLAIN;
-    table_add(table,
-              CELLS(pair->old ? figures_quotient_text(figures.old).text : "-",
-                    pair->new ? figures_quotient_text(figures.new).text : "-",
-                    figures_change_text(figures).text, pair->new ? percent.text : "gone",
-                    calls.text, words[pair->outcome]),
-              benchmark_table_name(benchmark_of(pair)), NULL,
+    table_add(table, CELLS_IN(cells), benchmark_table_name(benchmark_of(pair)), NULL,
               pair->outcome == OUTCOME_FAILED ? STYLE_WORSE : style);
+    list_free(&cells);
 }
 
 static void print_rows(const BenchmarkGate *gate, const Screen *screen)
 {
-    const char *old = gate->listing.is_per_call ? "Old/call" : "Old";
-    const char *new = gate->listing.is_per_call ? "New/call" : "New";
-    Table table = table_new(limits_have_gate(gate->limits)
-                                ? CELLS(old, new, "Change", "%", "Calls", "Gate", "Label")
-                                : CELLS(old, new, "Change", "%", "Calls", "Label"));
+    List headings = {0};
+    list_add(&headings, gate->listing.is_per_call ? "Old/call" : "Old");
+    list_add(&headings, gate->listing.is_per_call ? "New/call" : "New");
+    changes_add_headings(&headings, gate->limits, gate->limits->events);
+    if (limits_have_gate(gate->limits))
+        list_add(&headings, "Gate");
+    list_add(&headings, "Label");
+    Table table = table_new(CELLS_IN(headings));
+    list_free(&headings);
     for (size_t i = 0; i < gate->count; i++)
-        add_row(&table, &gate->pairs[i]);
+        add_row(&table, gate, &gate->pairs[i]);
     table_print(&table, screen);
 }
 
@@ -52,7 +62,7 @@ static void print_failure(const BenchmarkGate *gate, const BenchmarkPair *pair,
 
 void benchmark_comparison_print(const BenchmarkGate *gate, const Screen *screen)
 {
-    changes_print_heading(gate->old->whole, gate->new->whole, gate->limits->events, screen);
+    changes_print_heading(gate->old->whole, gate->new->whole, gate->limits, screen);
     print_rows(gate, screen);
     for (const BenchmarkPair *pair = gate->pairs; pair < gate->pairs + gate->count; pair++) {
         if (pair->outcome != OUTCOME_FAILED && !pair->changes)

@@ -22,23 +22,68 @@ static void print_figures(Figures figures, const Screen *screen)
             figures_percent_text(figures).text);
 }
 
-void changes_print_heading(const Profile *old, const Profile *new, const GatedEvent *event,
+void changes_print_heading(const Profile *old, const Profile *new, const Limits *limits,
                            const Screen *screen)
 {
-    if (screen->is_markdown) {
-        fputs("Total ", screen->out);
-        print_name(event->new.name, screen);
-        fputs(": ", screen->out);
-    } else {
+    if (!screen->is_markdown) {
         screen_field(screen, "Old:", old->first_path);
         screen_field(screen, "New:", new->first_path);
-        screen_field(screen, "Event:", event->new.name);
-        fputs("Total:   ", screen->out);
     }
-    print_figures((Figures){{metric_value(&event->old, old->totals), 1},
-                            {metric_value(&event->new, new->totals), 1}},
-                  screen);
-    fputs("\n\n", screen->out);
+    for (size_t i = 0; i < limits->listed_count; i++) {
+        const GatedEvent *event = &limits->events[i];
+        if (screen->is_markdown) {
+            fputs("Total ", screen->out);
+            print_name(event->new.name, screen);
+            fputs(": ", screen->out);
+        } else {
+            screen_field(screen, "Event:", event->new.name);
+            fputs("Total:   ", screen->out);
+        }
+        print_figures((Figures){{metric_value(&event->old, old->totals), 1},
+                                {metric_value(&event->new, new->totals), 1}},
+                      screen);
+        fputs(screen->is_markdown || i + 1 == limits->listed_count ? "\n\n" : "\n", screen->out);
+    }
+}
+
+const GatedEvent *changes_next_event(const Limits *limits, const GatedEvent *leading,
+                                     const GatedEvent *last)
+{
+    const GatedEvent *next = last ? last + 1 : limits->events;
+    next += next == leading;
+    return limits->listed_count > 1 && next < limits->events + limits->listed_count ? next : NULL;
+}
+
+void changes_add_headings(List *cells, const Limits *limits, const GatedEvent *leading)
+{
+    list_take(cells, limits->listed_count > 1 ? string_format("%s change", leading->new.name)
+                                              : string_format("Change"));
+    list_add(cells, "%");
+    for (const GatedEvent *event = NULL; (event = changes_next_event(limits, leading, event));) {
+        list_take(cells, string_format("%s change", event->new.name));
+        list_add(cells, "%");
+    }
+    list_add(cells, "Calls");
+}
+
+void changes_add_cells(List *cells, Figures figures, bool is_in_old, bool is_in_new)
+{
+    list_add(cells, figures_change_text(figures).text);
+    if (is_in_old && is_in_new)
+        list_add(cells, figures_percent_text(figures).text);
+    else
+        list_add(cells, is_in_new ? "new" : "gone");
+}
+
+void changes_add_calls(List *cells, Calls old, Calls new)
+{
+    if (old.count == new.count) {
+        new.is_estimate |= old.is_estimate;
+        list_add(cells, estimates_calls(new).text);
+    } else {
+        list_take(cells,
+                  string_format("%s -> %s", estimates_calls(old).text, estimates_calls(new).text));
+    }
 }
 
 static Calls calls_of(const Function *function)
@@ -56,31 +101,39 @@ static bool is_renamed(Pair pair)
     return pair.old && pair.new &&pair.old->symbol.name != pair.new->symbol.name;
 }
 
-static void add_row(Table *table, const Change *change)
+static void add_row(Table *table, const Changes *changes, const Change *change)
 {
     Pair pair = change->pair;
     Figures figures = change->figures;
-    Number calls = number_change(calls_of(pair.old).count, calls_of(pair.new).count);
-    table_add_function(table,
-                       CELLS(pair.old ? figures_quotient_text(figures.old).text : "-",
-                             pair.new ? figures_quotient_text(figures.new).text : "-",
-                             figures_change_text(figures).text,
-                             pair.new ? figures_percent_text(figures).text : "gone",
-                             estimates_mark(calls, has_estimate(pair)).text),
-                       change_symbol(change),
-                       figures_growth(figures) > 0 ? STYLE_WORSE : STYLE_BETTER);
-    if (is_renamed(pair))
-        table_add_function(table, CELLS("", "", "", "", "was"), &pair.old->symbol, STYLE_DIM);
+    List cells = {0};
+    list_add(&cells, pair.old ? figures_quotient_text(figures.old).text : "-");
+    list_add(&cells, pair.new ? figures_quotient_text(figures.new).text : "-");
+    changes_add_cells(&cells, figures, pair.old, pair.new);
+    for (const GatedEvent *event = NULL;
+         (event = changes_next_event(changes->limits, changes->event, event));)
+        changes_add_cells(&cells, changes_figures(changes, pair, event), pair.old, pair.new);
+    changes_add_calls(&cells, calls_of(pair.old), calls_of(pair.new));
+    Style style = figures_growth(figures) < 0 ? STYLE_BETTER : STYLE_PLAIN;
+    table_add_function(table, CELLS_IN(cells), change_symbol(change),
+                       figures_growth(figures) > 0 ? STYLE_WORSE : style);
+    list_free(&cells);
+    if (!is_renamed(pair))
+        return;
+    while (cells.count < table->column_count)
+        list_add(&cells, cells.count + 1 < table->column_count ? "" : "was");
+    table_add_function(table, CELLS_IN(cells), &pair.old->symbol, STYLE_DIM);
+    list_free(&cells);
 }
 
-static Table new_table(const Listing *listing)
+static Table new_table(const Changes *changes)
 {
     List headings = {0};
-    const char *kind = listing->is_inclusive ? "incl." : "self";
-    const char *unit = listing->is_per_call ? "/call" : "";
+    const char *kind = changes->listing.is_inclusive ? "incl." : "self";
+    const char *unit = changes->listing.is_per_call ? "/call" : "";
     list_take(&headings, string_format("Old %s%s", kind, unit));
     list_take(&headings, string_format("New %s%s", kind, unit));
-    list_add_all(&headings, (char *[]){"Change", "%", "Calls", "Function", NULL});
+    changes_add_headings(&headings, changes->limits, changes->event);
+    list_add(&headings, "Function");
     Table table = table_new(CELLS_IN(headings));
     list_free(&headings);
     return table;
@@ -92,10 +145,10 @@ void changes_print_table(const Changes *changes, const Screen *screen)
         fputs("No function to show has changed.\n", screen->out);
         return;
     }
-    Table table = new_table(&changes->listing);
+    Table table = new_table(changes);
     bool needs_legend = false;
     for (size_t i = 0; i < changes->count; i++) {
-        add_row(&table, &changes->items[i]);
+        add_row(&table, changes, &changes->items[i]);
         needs_legend |= has_estimate(changes->items[i].pair);
     }
     table_print(&table, screen);

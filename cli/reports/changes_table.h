@@ -8,8 +8,19 @@
 #include "text/json.h"
 #include "text/screen.h"
 
-void changes_print_heading(const Profile *old, const Profile *new, const GatedEvent *event,
+void changes_print_heading(const Profile *old, const Profile *new, const Limits *limits,
                            const Screen *screen);
+
+// The listed event that follows `last` beside the leading one, or NULL. Start with NULL.
+const GatedEvent *changes_next_event(const Limits *limits, const GatedEvent *leading,
+                                     const GatedEvent *last);
+
+// The columns after the old and the new cost: two cells for each event, and one for the calls.
+// Those show how many there were, and both numbers if they differ.
+void changes_add_headings(List *cells, const Limits *limits, const GatedEvent *leading);
+void changes_add_cells(List *cells, Figures figures, bool is_in_old, bool is_in_new);
+void changes_add_calls(List *cells, Calls old, Calls new);
+
 void changes_print_table(const Changes *changes, const Screen *screen);
 
 // Starts a line with PASS or FAIL, and the name, which is NULL for the total.

@@ -13,7 +13,7 @@ static Name name_of_gated(const GatedFunction *gated)
 void comparison_print(const FunctionGate *gate, const Limits *limits, const Screen *screen)
 {
     const Changes *changes = gate->changes;
-    changes_print_heading(changes->old.profile, changes->new.profile, changes->event, screen);
+    changes_print_heading(changes->old.profile, changes->new.profile, limits, screen);
     changes_print_table(changes, screen);
     if (limits_have_gate(limits))
         fputc('\n', screen->out);

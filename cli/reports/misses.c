@@ -13,7 +13,8 @@ MissRates misses_find(const Events *events)
     } kinds[] = {
         {"I1:", NULL, "fetches", "I1mr", "Ir"},
         {"D1:", "D1 misses", "reads and writes", "D1mr + D1mw", "Dr + Dw"},
-        {"LL:", "LL misses", "references", "ILmr + DLmr + DLmw", "Ir + Dr + Dw"},
+        {"LLd:", "LLd misses", "reads and writes", "DLmr + DLmw", "Dr + Dw"},
+        {"LL:", NULL, "references", "ILmr + DLmr + DLmw", "Ir + Dr + Dw"},
         {"Branch:", "Br. misses", "branches", "Bcm + Bim", "Bc + Bi"},
     };
     MissRates rates = {allocate(COUNT_OF(kinds), sizeof(MissRate)), 0};

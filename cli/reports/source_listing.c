@@ -11,12 +11,12 @@
 
 typedef struct {
     Name file;
-    size_t number;
-} LineKey;
+    uint64_t number;
+} Place;
 
 // Line 0 of a file holds the file's self cost.
 typedef struct {
-    LineKey key;
+    Place key;
     bool may_be_hot_by_calls;
     bool is_hot;
     uint64_t costs[]; // Self, and then in calls.
@@ -44,65 +44,46 @@ static uint64_t value_of(const Listing *listing, const uint64_t *costs)
     return metric_value(listing->annotation->metrics.items, costs);
 }
 
-// NULL for code without line information.
-static Line *line_of(Listing *listing, const Site *site)
-{
-    LineKey key = {site->file, site->position[POSITION_LINE]};
-    if (key.number == 0 || strcmp(key.file, UNKNOWN_NAME) == 0)
-        return NULL;
-    map_number(&listing->lines, &(LineKey){key.file, 0});
-    return map_get(&listing->lines, &key);
-}
-
 static Line *whole_file(const Listing *listing, const Line *line)
 {
-    return map_find(&listing->lines, &(LineKey){line->key.file, 0});
-}
-
-static void add_self(Listing *listing, const SiteCost *record)
-{
-    size_t events = listing->profile->events.count;
-    Line *line = line_of(listing, &record->site);
-    listing->selected_cost += value_of(listing, record->self);
-    if (line) {
-        costs_add(line->costs, record->self, events);
-        costs_add(whole_file(listing, line)->costs, record->self, events);
-    } else {
-        listing->unplaced_cost += value_of(listing, record->self);
-    }
+    return map_find(&listing->lines, &(Place){line->key.file, 0});
 }
 
 // The lines by which the C library starts a program have nearly all of the cost, and say nothing.
-static void add_call(Listing *listing, const Link *link)
+static void add_line(Listing *listing, const LineCost *cost)
 {
-    const Graph *graph = listing->annotation->graph;
+    const Annotation *annotation = listing->annotation;
     size_t events = listing->profile->events.count;
-    bool counts = graph_is_outermost_call(graph, link->key.from.context, link->key.to.context);
-    Line *line = counts ? line_of(listing, &link->key.from) : NULL;
-    if (!line)
-        return;
+    Line *file = map_get(&listing->lines, &(Place){cost->key.file, 0});
+    costs_add(file->costs, cost->costs, events);
+    Line *line = map_get(&listing->lines, &(Place){cost->key.file, cost->key.number});
+    costs_add(line->costs, cost->costs, 2 * events);
     for (size_t i = 0; i < events; i++)
-        line->costs[events + i] = smaller(saturating_add(line->costs[events + i], link->cost[i]),
-                                          listing->profile->totals[i]);
+        line->costs[events + i] = smaller(line->costs[events + i], listing->profile->totals[i]);
     line->may_be_hot_by_calls |=
-        listing->annotation->is_named ||
-        !hiding_is_system(&profile_context(listing->profile, link->key.from.context)->symbol);
+        annotation->is_named ||
+        !hiding_is_system(&graph_function(annotation->graph, cost->key.function)->symbol);
 }
 
 static void sum_lines(Listing *listing)
 {
     const Annotation *annotation = listing->annotation;
-    const Membership *members = annotation->graph->members;
+    Map costs = line_costs_sum(annotation->spent);
+    for (size_t i = 0; i < costs.count; i++) {
+        const LineCost *cost = map_at(&costs, i);
+        if (annotation_selects(annotation, (uint32_t)cost->key.function))
+            add_line(listing, cost);
+    }
+    map_clear(&costs);
     for (size_t i = 0; i < listing->profile->sites.count; i++) {
         const SiteCost *record = map_at(&listing->profile->sites, i);
-        if (annotation_selects(annotation, members[record->site.context].function))
-            add_self(listing, record);
-    }
-    for (size_t i = 0; i < listing->profile->links.count; i++) {
-        const Link *link = map_at(&listing->profile->links, i);
-        if (link->key.kind == LINK_CALL &&
-            annotation_selects(annotation, members[link->key.from.context].function))
-            add_call(listing, link);
+        LineKey key;
+        bool has_line = line_costs_key(annotation->graph, &record->site, &key);
+        uint64_t cost = annotation_selects(annotation, (uint32_t)key.function)
+                            ? value_of(listing, record->self)
+                            : 0;
+        listing->selected_cost += cost;
+        listing->unplaced_cost += has_line ? 0 : cost;
     }
 }
 
@@ -173,13 +154,12 @@ static HotLine *find_hot_lines(const Listing *listing, size_t *count)
     return hot;
 }
 
-static void add_row(const Listing *listing, Table *table, const Source *source, LineKey key)
+static void add_row(const Listing *listing, Table *table, const Source *source, Place key)
 {
     const Line *line = map_find(&listing->lines, &key);
     List cells = annotation_cells(listing->annotation, line ? line->costs : NULL);
-    list_take(&cells, string_format("%zu", key.number));
-    table_add(table, CELLS_IN(cells),
-              key.number <= source->lines.count ? source->lines.items[key.number - 1] : "", NULL,
+    list_take(&cells, string_format("%s", number_plain(key.number).text));
+    table_add(table, CELLS_IN(cells), source_line(source, key.number), NULL,
               line && line->is_hot ? STYLE_WORSE : STYLE_PLAIN);
     list_free(&cells);
 }
@@ -202,7 +182,7 @@ static void print_lines(const Listing *listing, const Source *source, const HotL
     list_free(&headings);
     size_t shown = 0; // The number of the last line so far.
     for (size_t i = 0; i < count; i++) {
-        LineKey centre = hot[i].line->key;
+        Place centre = hot[i].line->key;
         size_t first = centre.number;
         size_t last = centre.number;
         if (centre.number <= source->lines.count) {
@@ -211,10 +191,10 @@ static void print_lines(const Listing *listing, const Source *source, const HotL
         }
         if (i + 1 < count)
             last = smaller(last, hot[i + 1].line->key.number - 1);
-        if (shown > 0 && first > shown + 1 && source->path)
+        if (shown > 0 && first > shown + 1 && source_has_text(source))
             add_gap(listing, &table);
         for (shown = first - 1; shown < last; shown++)
-            add_row(listing, &table, source, (LineKey){centre.file, shown + 1});
+            add_row(listing, &table, source, (Place){centre.file, shown + 1});
     }
     Screen unshortened = listing->annotation->screen;
     unshortened.width = 0;
@@ -230,17 +210,15 @@ static void print_file(const Listing *listing, const HotLine *hot, size_t count)
 {
     Name name = hot->line->key.file;
     size_t last_line = hot[count - 1].line->key.number;
-    Source source = annotation_load_source(listing->annotation, name);
-    if (source.path && last_line > source.lines.count)
-        message("warning: %s has no line %zu, so it is not the file that was compiled", source.path,
-                last_line);
+    const Source *source = annotation_find_source(listing->annotation, name);
+    if (source_has_text(source) && last_line > source->lines.count)
+        message("warning: %s has no line %zu, so it is not the file that was compiled",
+                source->path, last_line);
     putchar('\n');
-    screen_write(&listing->annotation->screen, STYLE_BOLD, source.path ? source.path : name);
+    screen_write(&listing->annotation->screen, STYLE_BOLD, source->path);
     printf(": %s (%s)%s\n", number_grouped(hot->file_cost).text,
-           share_of(listing, hot->file_cost).text,
-           source.path ? "" : ", not found; try --source-dir");
-    print_lines(listing, &source, hot, count);
-    source_free(&source);
+           share_of(listing, hot->file_cost).text, annotation_remark(source));
+    print_lines(listing, source, hot, count);
 }
 
 void source_listing_print(const Annotation *annotation)
@@ -250,7 +228,7 @@ void source_listing_print(const Annotation *annotation)
         .annotation = annotation,
         .profile = profile,
         .lines =
-            map_new(sizeof(LineKey), sizeof(Line) + 2 * profile->events.count * sizeof(uint64_t)),
+            map_new(sizeof(Place), sizeof(Line) + 2 * profile->events.count * sizeof(uint64_t)),
     };
     sum_lines(&listing);
     size_t count = 0;

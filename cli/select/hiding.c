@@ -26,7 +26,7 @@ static bool is_system_object(const char *path)
            (starts_with_any(path, directories) && strstr(name, ".so"));
 }
 
-static bool is_system_file(const char *path)
+bool hiding_is_system_file(const char *path)
 {
     static const char *const directories[] = {"/usr/include/",    "/usr/lib/", "/usr/lib64/",
                                               "/usr/bin/../",     "/rustc/",   "/rust/deps/",
@@ -48,7 +48,7 @@ static bool is_system_name(Name name)
 // libraries name theirs from the root of its repository.
 bool hiding_is_system(const Symbol *symbol)
 {
-    if (is_system_object(symbol->object) || is_system_file(symbol->file))
+    if (is_system_object(symbol->object) || hiding_is_system_file(symbol->file))
         return true;
     bool has_own_file =
         strcmp(symbol->file, UNKNOWN_NAME) != 0 && !text_after(symbol->file, "library/");

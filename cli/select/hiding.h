@@ -17,6 +17,7 @@ typedef struct {
     const char *still_shown_in; // A file in which hidden functions had to stay, or NULL.
 } Hiding;
 
+bool hiding_is_system_file(const char *path);
 bool hiding_is_system(const Symbol *symbol);
 bool hiding_covers(Hiding *hiding, const Symbol *symbol);
 

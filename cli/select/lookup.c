@@ -4,9 +4,10 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "names/labels.h"
 #include "select/nearest.h"
 #include "names/spelling.h"
+#include "common/name_scanner.h"
+#include "names/captions.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -15,7 +16,6 @@
 typedef struct {
     Name name;
     Name function; // The name of the row that it counts for. NULL until it is judged.
-    bool is_inlined;
     Fit fit;
 } Offer;
 
@@ -27,10 +27,10 @@ Lookup lookup_new(const char *pattern)
         lookup.pattern = name_intern(pattern, (size_t)(gap - pattern));
         lookup.place = name_intern(gap + strlen("  ["), strlen(gap) - strlen("  []"));
     }
-    const char *start = strstr(lookup.pattern, LABEL_MARK_START);
-    const char *end = start ? strstr(start, LABEL_MARK_END) : NULL;
-    if (end && strcmp(end, LABEL_MARK_END) == 0) {
-        const char *mark = start + strlen(LABEL_MARK_START);
+    const char *start = strstr(lookup.pattern, CAPTION_MARK_START);
+    const char *end = start ? strstr(start, CAPTION_MARK_END) : NULL;
+    if (end && strcmp(end, CAPTION_MARK_END) == 0) {
+        const char *mark = start + strlen(CAPTION_MARK_START);
         lookup.mark = name_intern(mark, (size_t)(end - mark));
         lookup.pattern = name_intern(lookup.pattern, (size_t)(start - lookup.pattern));
     }
@@ -51,8 +51,7 @@ static bool fits_whole_name(const char *pattern, Name name)
 {
     Name stable = spelling_across_builds(name);
     return fits(pattern, name) || fits(pattern, stable) ||
-           fits(pattern, spelling_without_parameters(stable)) ||
-           fits(pattern, spelling_without_closure_numbers(stable));
+           fits(pattern, spelling_without_parameters(stable));
 }
 
 static bool fits_printed_name(const char *pattern, Name name)
@@ -71,11 +70,28 @@ static bool fits_printed_name(const char *pattern, Name name)
     return false;
 }
 
+// A number in a mark counts the functions of one page, and says nothing here.
+static bool has_mark(const Symbol *symbol, Name mark)
+{
+    List words = {0};
+    list_add_words(&words, mark, CAPTION_MARK_SEPARATOR);
+    bool has_all = true;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        has_all &= *word == '#' || strstr(symbol->name, word) ||
+                   strcmp(path_tail(symbol->file, 1), word) == 0 ||
+                   strcmp(path_tail(symbol->file, 2), word) == 0 ||
+                   strcmp(path_tail(symbol->object, 1), word) == 0;
+    }
+    list_free(&words);
+    return has_all;
+}
+
 static bool has_place_and_mark(const Lookup *lookup, const Function *function)
 {
     const char *place = symbol_place(&function->symbol);
     return (!lookup->place || (place && strcmp(place, lookup->place) == 0)) &&
-           (!lookup->mark || strstr(function->symbol.name, lookup->mark));
+           (!lookup->mark || has_mark(&function->symbol, lookup->mark));
 }
 
 static bool fits_tail(const char *pattern, Name name)
@@ -84,7 +100,8 @@ static bool fits_tail(const char *pattern, Name name)
     Name stable = spelling_across_builds(name);
     Name bare = spelling_without_parameters(stable);
     const char *tail = bare;
-    for (int i = 0; i < MAX_COMPONENTS && (tail = spelling_next_component(tail)); i++) {
+    const char *end = bare + strlen(bare);
+    for (int i = 0; i < MAX_COMPONENTS && (tail = name_next_component(tail, end)); i++) {
         if (fits(pattern, tail) || fits(pattern, stable + (tail - bare)))
             return true;
     }
@@ -104,20 +121,20 @@ static bool fits_stem(const char *pattern, Name name, Name short_name)
     return is_fit;
 }
 
-static bool fits_label(const char *pattern, Name name)
+static bool fits_caption(const char *pattern, Name name)
 {
     Name brief = spelling_brief(spelling_across_builds(name));
-    const Name labels[] = {labels_from_brief(brief),
-                           labels_from_brief(spelling_without_template_arguments(brief))};
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        if (fits(pattern, labels[i]) || fits_tail(pattern, labels[i]))
+    const Name captions[] = {captions_bare(brief),
+                             captions_bare(spelling_without_template_arguments(brief))};
+    for (size_t i = 0; i < COUNT_OF(captions); i++) {
+        if (fits(pattern, captions[i]) || fits_tail(pattern, captions[i]))
             return true;
     }
     return false;
 }
 
 // A fit that is looser than the closest so far cannot be found, so it is not looked for.
-static Fit judge(const Lookup *lookup, Name name, bool is_inlined)
+static Fit judge(const Lookup *lookup, Name name)
 {
     const char *pattern = lookup->pattern;
     if (fits_whole_name(pattern, name) ||
@@ -125,23 +142,22 @@ static Fit judge(const Lookup *lookup, Name name, bool is_inlined)
         return FIT_NAME;
     Name short_name = spelling_short(name);
     if (fits(pattern, short_name))
-        return is_inlined ? FIT_NAME : FIT_TAIL;
+        return FIT_TAIL;
     if (lookup->closest >= FIT_TAIL &&
         (fits_tail(pattern, name) || fits_printed_name(pattern, name)))
         return FIT_TAIL;
     if (lookup->closest >= FIT_STEM && fits_stem(pattern, name, short_name))
         return FIT_STEM;
-    return lookup->closest >= FIT_LABEL && fits_label(pattern, name) ? FIT_LABEL : FIT_NONE;
+    return lookup->closest >= FIT_CAPTION && fits_caption(pattern, name) ? FIT_CAPTION : FIT_NONE;
 }
 
 bool lookup_offer(Lookup *lookup, Name name, const Function *function)
 {
     if (!has_place_and_mark(lookup, function))
         return false;
-    bool is_inlined = function->calls.is_estimate;
     Offer *offer = map_get(&lookup->names, &name);
-    if (!offer->function || (is_inlined && !offer->is_inlined))
-        *offer = (Offer){name, function->symbol.name, is_inlined, judge(lookup, name, is_inlined)};
+    if (!offer->function)
+        *offer = (Offer){name, function->symbol.name, judge(lookup, name)};
     if (offer->fit < lookup->closest)
         lookup->closest = offer->fit;
     return offer->fit != FIT_NONE;

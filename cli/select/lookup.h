@@ -8,20 +8,19 @@
 
 // From the closest. Each way of writing a name may also be a shell pattern.
 typedef enum {
-    // The whole name, with or without parameters and a compiler's suffix. For a function that was
-    // inlined also its short name, which is all that the first release's profiles have. Also
-    // the name as a table shortens it.
+    // The whole name, with or without parameters and a compiler's suffix, or as a table shortens
+    // it.
     FIT_NAME,
-    FIT_TAIL,  // The end of the name, from any of its scopes on.
-    FIT_STEM,  // The same, with other template arguments or none.
-    FIT_LABEL, // The same, without the template arguments of its scopes either.
+    FIT_TAIL,    // The end of the name, from any of its scopes on.
+    FIT_STEM,    // The same, with other template arguments or none.
+    FIT_CAPTION, // The same, without the template arguments of its scopes either.
     FIT_NONE,
 } Fit;
 
 typedef struct {
     const char *pattern;
     Name place; // If the pattern ended as a row does, in "  [PLACE]"; otherwise NULL.
-    Name mark;  // The word that a page put after its label, or NULL.
+    Name mark;  // The words that a page put after its caption, or NULL.
     Fit closest;
     Map names;
 } Lookup;

@@ -86,41 +86,6 @@ static void hide_in_tree(Reduction *reduction)
     free(is_hidden);
 }
 
-// A symbol's context at the outermost level of its recursion, or at the others.
-static uint32_t context_for(Profile *profile, Symbol symbol, bool is_inner)
-{
-    if (is_inner) {
-        char *name = string_format("%s'2", symbol.name);
-        symbol.name = name_of(name);
-        free(name);
-    }
-    return map_number(&profile->contexts, &symbol);
-}
-
-static void derive_graph_from_tree(Profile *profile)
-{
-    const CallTree *tree = &profile->tree;
-    bool *is_inner = call_tree_find_recursion(tree);
-    uint64_t *totals = call_tree_totals(tree);
-    uint32_t *contexts = allocate(tree->nodes.count, sizeof *contexts);
-    uint32_t(*known)[2] = allocate(tree->symbols.count, sizeof *known); // Plus one.
-    for (size_t i = 1; i < tree->nodes.count; i++) {
-        const TreeNode *node = call_tree_node(tree, i);
-        uint32_t *context = &known[node->key.symbol][is_inner[i]];
-        if (!*context)
-            *context = context_for(profile, *call_tree_symbol(tree, i), is_inner[i]) + 1;
-        contexts[i] = *context - 1;
-        add_self(profile, contexts[i], node->self);
-        if (node->key.parent)
-            add_arc(profile, (ArcKey){contexts[node->key.parent], contexts[i]}, node->calls,
-                    totals + i * tree->event_count);
-    }
-    free(known);
-    free(contexts);
-    free(totals);
-    free(is_inner);
-}
-
 // Going up from the visible contexts, keeps every one that leads to them.
 static void keep_callers_of_visible(Reduction *reduction)
 {
@@ -185,10 +150,9 @@ static void hide_in_graph(Reduction *reduction)
 
 static Site copy_site(Reduction *reduction, Site site)
 {
-    site.context =
-        reduction->has_stacks
-            ? context_for(reduction->to, function_of(reduction->from, site.context), false)
-            : copy_of(reduction, site.context);
+    Symbol function = function_of(reduction->from, site.context);
+    site.context = reduction->has_stacks ? map_number(&reduction->to->contexts, &function)
+                                         : copy_of(reduction, site.context);
     return site;
 }
 
@@ -252,7 +216,7 @@ Profile *visible_copy(const Profile *profile, Hiding *hiding)
     }
     hide_in_tree(&reduction);
     if (reduction.has_stacks) {
-        derive_graph_from_tree(reduction.to);
+        profile_derive_graph(reduction.to);
     } else {
         keep_callers_of_visible(&reduction);
         hide_in_graph(&reduction);

@@ -4,9 +4,8 @@
 import json
 import os
 import subprocess
-import tempfile
 
-from support import TIMEOUT, Case
+from support import TIMEOUT
 
 LIFETIME = 5 * TIMEOUT  # One browser serves all the tests of a file.
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
@@ -15,6 +14,8 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 
 
 class Chromium:
+    program = "chromium"
+
     def __init__(self, home):
         flags = FLAGS + [f"--user-data-dir={home}"] + ["--no-sandbox"] * (os.geteuid() == 0)
         # It reads commands from descriptor 3 and answers on 4.
@@ -64,6 +65,10 @@ class Chromium:
             while self.evaluate("document.readyState + location.href") != "complete" + address:
                 pass
 
+    def take_errors(self):
+        errors, self.errors = self.errors, []
+        return errors
+
     def evaluate(self, expression):
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
                           awaitPromise=True)
@@ -88,18 +93,3 @@ class Chromium:
 
     def type(self, text):
         self.call("Input.insertText", text=text)
-
-
-class BrowserCase(Case):
-    """Its tests share one browser, and fail on any exception in a page."""
-
-    @classmethod
-    def setUpClass(cls):
-        home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        cls.addClassCleanup(home.cleanup)
-        cls.browser = Chromium(home.name)
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self):
-        errors, self.browser.errors = self.browser.errors, []
-        self.assertEqual(errors, [])

@@ -27,10 +27,10 @@ class Diff(Case):
             Event:   Ir
             Total:   10,000 -> 10,100 (+100, +1.00%)
 
-            Old self  New self  Change       %  Calls  Function
-               1,000         -  -1,000    gone    -40  memcpy  [libc.so.6]
-                   -     1,000  +1,000     new    +40  memmove  [libc.so.6]
-               2,900     3,000    +100  +3.45%      0  parse(char const*)  [demo.c]
+            Old self  New self  Change       %    Calls  Function
+               1,000         -  -1,000    gone  40 -> 0  memcpy  [libc.so.6]
+                   -     1,000  +1,000     new  0 -> 40  memmove  [libc.so.6]
+               2,900     3,000    +100  +3.45%        2  parse(char const*)  [demo.c]
             """)
 
     def test_markdown_with_gates_on_functions(self):
@@ -39,7 +39,7 @@ class Diff(Case):
 
             | Function | Old incl. | New incl. | Change | % | Calls |
             | --- | ---: | ---: | ---: | ---: | ---: |
-            | `parse(char const*)` in `demo.c` | 3,900 | 4,000 | +100 | +2.56% | 0 |
+            | `parse(char const*)` in `demo.c` | 3,900 | 4,000 | +100 | +2.56% | 2 |
 
             - **FAIL** `parse(char const*)`: 3,900 -> 4,000 (+100, +2.56%), limit +2.5%
             - **PASS** `fib`: 6,000 -> 6,000 (0, 0.00%), limit +2.5%
@@ -109,6 +109,26 @@ class Diff(Case):
         self.refuse("diff -e Ir old other", "other has no event 'Ir'; it records Bc Dr")
         self.write("alien", "events: Ticks\n")
         self.refuse("diff old alien", "no event in common: old has 'Ir Dr', and alien has 'Ticks'")
+
+    def test_a_list_of_events(self):
+        self.write("old", "events: Ir Dr\nfn=f\n1 100 10\nfn=g\n1 100 10\nfn=same\n1 1 1\n")
+        self.write("new", "events: Dr Ir\nfn=f\n1 10 101\nfn=g\n1 15 100\nfn=same\n1 1 1\n")
+        self.expect("diff -e Ir,Dr --fail-above=1% old new", """
+            Old:     old
+            New:     new
+            Event:   Ir
+            Total:   201 -> 202 (+1, +0.50%)
+            Event:   Dr
+            Total:   21 -> 26 (+5, +23.81%)
+
+            Old self  New self  Ir change       %  Dr change        %  Calls  Function
+                 100       101         +1  +1.00%          0    0.00%      0  f
+                 100       100          0   0.00%         +5  +50.00%      0  g
+
+            PASS the total, Ir: 201 -> 202 (+1, +0.50%), limit +1%
+            FAIL the total, Dr: 21 -> 26 (+5, +23.81%), limit +1%
+            """, status=1)
+        self.refuse("diff -e Ir,Dw old new", "old has no event 'Dw'; it records Ir Dr")
 
     def test_names_stay_text_in_markdown(self):
         self.write("old", flat_profile(**{"operator|<b>`x`": 1}))

@@ -32,7 +32,7 @@ class Events(Case):
             2 more; --limit=0 shows all.
             """)
         self.assertIn("\n  2,000  20.0%      400", self.output("annotate", "-e", "Ir,Dr", "p"))
-        self.refuse("diff -e Ir,Dr p p", "this command takes one event, not 'Ir,Dr'")
+        self.refuse("workers -e Ir,Dr p", "this command takes one event, not 'Ir,Dr'")
 
     def test_formulas(self):
         expected = {"CEst": 10500 + 10 * (50 + 301) + 100 * (2 + 31), "L1m": 301, "LLm": 31,
@@ -51,13 +51,14 @@ class Events(Case):
 
     def test_misses_are_shown_unasked(self):
         lines = self.output("report", "s").splitlines()
-        self.assertEqual(lines[2:6], ["I1:      1 misses in 10,500 fetches (0.01%)",
+        self.assertEqual(lines[2:7], ["I1:      1 misses in 10,500 fetches (0.01%)",
                                       "D1:      300 misses in 4,000 reads and writes (7.50%)",
+                                      "LLd:     30 misses in 4,000 reads and writes (0.75%)",
                                       "LL:      31 misses in 14,500 references (0.21%)",
                                       "Branch:  50 misses in 1,000 branches (5.00%)"])
-        self.assertEqual([line.split()[5:] for line in lines[8:]],
-                         [["300", "7.50%", "31", "0.22%", "50", "5.00%", "f"],
-                          ["0", "-", "0", "0.00%", "0", "-", "g"]])
+        self.assertEqual([line.split()[5:] for line in lines[9:]],
+                         [["300", "7.50%", "30", "0.75%", "50", "5.00%", "f"],
+                          ["0", "-", "0", "-", "0", "-", "g"]])
 
 
 main()

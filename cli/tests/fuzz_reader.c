@@ -8,8 +8,9 @@
 #include "select/lookup.h"
 #include "read/reader.h"
 #include "names/spelling.h"
-#include "read/stacks.h"
 #include "export/writer.h"
+#include "read/recording.h"
+#include "names/captions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,9 @@ static void check_graph(const Profile *profile)
         require(function->inclusive[0] <= profile->totals[0]);
         sum += function->self[0];
         free(spelling_shorten(function->symbol.name, 20));
+        Captioned captioned = {function->symbol.name, "", "", {0}};
+        captions_make(&captioned, 1);
+        list_free(&captioned.captions);
     }
     require(sum == profile->totals[0]);
     Lookup lookup = lookup_new("f<...>");
@@ -72,9 +76,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const char *path = as_file(bytes, size);
     Hiding hiding = {0};
     list_add(&hiding.patterns, "f*");
-    Stacks stacks = stacks_new(true, NULL, &hiding);
-    stacks_add_file(&stacks, path, RUN_NEW);
-    stacks_free(&stacks);
+    Recording recordings[2] = {0};
+    recording_read_stacks(&recordings[0], (char *[]){(char *)path}, 1, &recordings[1]);
+    recording_free(&recordings[0]);
+    recording_free(&recordings[1]);
 
     Profile *profile = profile_new(ALL_POSITIONS | KEEP_STACKS);
     if (reader_add_file(profile, path, NULL)) {

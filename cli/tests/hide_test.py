@@ -52,8 +52,8 @@ class Hide(Case):
             main;b 8220
             main;b;more 4000
             """)
-        for command in ("export --format=dot -o -", "flame -o -"):
-            self.assertNotIn("memcmp", self.output(*command.split(), "--hide=system", "p"))
+        self.assertNotIn("memcmp",
+                         self.output("export", "--format=dot", "-o", "-", "--hide=system", "p"))
         self.write("q", stack_profile({**STACKS, "main;b;memcmp": (1, 9000)}, files=FILES))
         changes = self.json("diff", "--hide=system", "p", "q")["functions"]
         self.assertEqual([f["name"] for f in changes], ["b"])

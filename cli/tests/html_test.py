@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The page of arcgrind html, used as a person would use it."""
 
-import base64
-import gzip
-import json
 import re
 from pathlib import Path
 
-from chromium import BrowserCase
-from support import PROFILE, main, stack_profile
+from browser import BrowserCase, main, with_text
+from page_data import Page
+from support import HERE, PROFILE, stack_profile
 
 STACKS = {
     "main": (0, 100, 1),
@@ -21,56 +19,11 @@ STACKS = {
 FILES = {"sort": "/usr/include/c++/12/sorting"}
 
 
-def with_text(selector, text):
-    return (f"[...document.querySelectorAll({json.dumps(selector)})]"
-            f".find(found => found.textContent === {json.dumps(text)})")
-
-
 class Html(BrowserCase):
     def setUp(self):
         super().setUp()
         self.write("a.c", "".join(f"line {number}\n" for number in range(1, 40)))
         self.write("p", stack_profile(STACKS, "Ir Dr", files=FILES))
-
-    def settle(self):
-        self.browser.evaluate("""new Promise(function check(done) { setTimeout(() =>
-            document.body.hasAttribute("aria-busy") ? check(done) : done(), 30); })""")
-
-    def show(self, *arguments, fragment=""):
-        self.output("html", "-o", "page.html", *arguments)
-        self.browser.open(self.directory / "page.html", fragment)
-        self.settle()
-
-    def click(self, selector, text):
-        self.browser.click(with_text(selector, text))
-        self.settle()
-
-    def press(self, *keys):
-        for key in keys:
-            self.browser.press(key)
-            self.settle()
-
-    def choose(self, name, value):
-        self.browser.evaluate(f"{{ const choice = document.getElementById('{name}'); "
-                              f"choice.value = '{value}'; "
-                              "choice.dispatchEvent(new Event('change')); }")
-        self.settle()
-
-    def text(self, selector):
-        return self.browser.evaluate(f"document.querySelector('{selector}').innerText")
-
-    def rows(self, within="#content"):
-        """Each row's cells, without the small print."""
-        return self.browser.evaluate(f"""[...document.querySelectorAll("{within} tbody tr")].map(
-            row => [...row.cells].map(cell => [...cell.childNodes].filter(
-                node => node.nodeName !== "SMALL").map(node => node.textContent).join(" "))
-                .join("|"))""")
-
-    def frames(self):
-        """The rows of the flame graph, with the widths in percent."""
-        return self.browser.evaluate("""[...document.querySelectorAll(".frame")]
-            .map(box => `${box.offsetTop / 20} ${box.textContent} ` +
-                Math.round(100 * box.offsetWidth / box.parentNode.offsetWidth)).sort()""")
 
     def test_the_table_sorts_and_searches(self):
         self.show("p")
@@ -86,13 +39,12 @@ class Html(BrowserCase):
     def test_links_back_and_addresses(self):
         self.show("p")
         self.click("a", "less")
-        callers = ["500|7|save", "400|30|sort"]
+        callers = ["500|7|a.c:5|save", "400|30|sorting:3|sort"]
         self.assertEqual(self.rows("#callers"), callers)
-        address = self.browser.evaluate("location.hash")
+        address = self.address()
         self.click("a", "sort")
-        self.assertEqual(self.rows(), ["700|2|load", "400|30|less"])
-        self.browser.evaluate("new Promise(go => { onhashchange = () => go(); history.back(); })")
-        self.settle()
+        self.assertEqual(self.rows(), ["700|2|a.c:2|load", "400|30|sorting:3|less"])
+        self.go_back()
         self.assertEqual(self.rows("#callers"), callers)
         self.show("p", fragment=address)
         self.assertEqual(self.rows("#callers"), callers)
@@ -171,7 +123,7 @@ class Html(BrowserCase):
         self.assertEqual(self.text("#total"), "Ir 2,000, was 1,650: +350 (+21.21%)")
         self.assertEqual(self.rows()[:2], ["900|+400|900|+400|37|+5|less", "|-50||-50|0|-1|gone"])
         self.click("a", "save")
-        self.assertEqual(self.rows("#callees"), ["500|+400|7|+5|less"])
+        self.assertEqual(self.rows("#callees"), ["500|+400|7|+5|a.c:5|less"])
         self.press("5")
         self.assertIn("500||500|+400|5|line 5 7\u00d7 less", self.rows())
         self.press("3")
@@ -179,8 +131,7 @@ class Html(BrowserCase):
         self.assertIn("2 gone 3", self.frames())
 
     def embedded(self):
-        tables = re.findall(r'id="table\d+">(.*?)<', Path("page.html").read_text())
-        return b"".join(gzip.decompress(base64.b64decode(table)) for table in tables)
+        return b"".join(Page(Path("page.html").read_text()).tables)
 
     def test_only_the_source_that_ran_is_embedded(self):
         self.show("p")
@@ -227,14 +178,13 @@ class Html(BrowserCase):
 
     def test_an_incomplete_profile_says_so(self):
         self.arcgrind("html", "-o", "page.html", self.write("q", "events: Ir\nfn=f\n1 20\nfn=g"))
-        self.browser.open(self.directory / "page.html")
+        self.open()
         self.assertEqual(self.text("#warnings"), "q is incomplete, so some of its cost is missing.")
 
     def test_a_real_run_from_assembly_to_source(self):
         report = self.arcgrind("run", "--html=page.html", "-o", "r", self.compile("loop.c", "-O1"))
         self.assertIn("\nPage:    page.html\n", report.stderr)
-        self.browser.open(self.directory / "page.html", "#search=spin")
-        self.settle()
+        self.open("#search=spin")
         self.press("ArrowDown", "Enter", "6")
         listing = "\n".join(self.rows())
         self.assertRegex(listing, r"\n1,234\|\|0x\w+\|i?mul")
@@ -245,7 +195,7 @@ class Html(BrowserCase):
     def test_a_real_run_has_the_figures_of_report(self):
         self.arcgrind("run", "-o", "r", self.compile("loop.c", "-O1"))
         for options in ([], ["--hide=system"]):
-            self.show(*options, "r", fragment="#search=loop.c")
+            self.show(*options, f"-I{HERE}", "r", fragment="#search=loop.c")
             functions = self.json("report", *options, "r")["functions"]
             self.assertCountEqual(self.rows(), [
                 f"{f['self']['Ir']:,}|{f['inclusive']['Ir']:,}|"
@@ -283,19 +233,15 @@ class Html(BrowserCase):
     def test_a_damaged_page_says_so(self):
         self.output("html", "-o", "page.html", "p")
         self.write("page.html", Path("page.html").read_text().replace(">H4sI", ">AAAA"))
-        self.browser.open(self.directory / "page.html")
-        self.settle()
+        self.open()
         self.assertIn("The page may be damaged", self.text("#content"))
-        self.assertEqual(len(self.browser.errors), 1)
-        self.browser.errors.clear()
+        self.browser.take_errors()
 
     def test_refusals(self):
-        self.write("q", f"events: Ir\nfn=f\n1 {2**53 + 1}\n")
-        self.refuse("html -o out q",
-                    "the total of Ir is above 2^53, which a page cannot show exactly")
+        self.refuse("html -o out q", "q: No such file or directory")
         self.refuse("html -o p --base=p q", "writing p would overwrite the input p")
         self.refuse("run --html=no/page true", "cannot write no/page: No such file or directory")
         self.assertFalse(Path("out").exists())
 
 
-main("chromium")
+main()

@@ -6,7 +6,6 @@ from support import Case, main
 LEGEND = "A count with ~ includes inlined calls, and is an estimate.\n"
 RUN = "Inner::run(unsigned int)"
 MAP = "std::map<int, int>::operator[](int const&)"
-VECTOR = "std::vector<int>::operator[](unsigned long)"
 
 
 def profile(*calls):
@@ -48,8 +47,10 @@ class Estimates(Case):
 
     def test_diff(self):
         self.write("old", profile(("f", 4, False), ("g", 1, False)))
-        self.assertTrue(self.output("diff", "old", "p").endswith(f" ~+10  f  [a.cpp]\n\n{LEGEND}"))
-        self.assertIn(f"| ~+10 |\n\n{LEGEND}", self.output("diff", "--format=markdown", "old", "p"))
+        self.assertTrue(self.output("diff", "old", "p").endswith(
+            f" 10 -> ~20  f  [a.cpp]\n\n{LEGEND}"))
+        self.assertIn(f"| 10 -> ~20 |\n\n{LEGEND}",
+                      self.output("diff", "--format=markdown", "old", "p"))
         (change,) = self.json("diff", "old", "p")["functions"]
         self.assertEqual([change[side].get("calls_estimated") for side in ("old", "new")],
                          [None, True])
@@ -61,6 +62,11 @@ class Estimates(Case):
         self.assertTrue(survey["calls_estimated"] and survey["workers"][0]["calls_estimated"])
         self.assertRegex(self.output("export", "--format=dot", "-o", "-", "p"),
                          r'\\n~20x".*\n.*\\n10x"')
+
+    def test_a_hoisted_load_is_no_call(self):
+        self.output("run", "--no-report", "-o", "r", self.compile("never_enlarged.c", "-O2"))
+        functions = self.functions("r")
+        self.assertEqual((functions["add"][0], functions.get("enlarge", [0])[0]), (5000, 0))
 
     def test_merge_keeps_inlined_calls_apart_from_others(self):
         self.assertIn("1 2\n# inlined\ncfn=(2) f\ncalls=20 +1\n* 10\ncfn=(2)\ncalls=20 +1\n* 6\n",
@@ -86,9 +92,8 @@ class ShortNames(Case):
             "std::to_string[abi:cxx11](int)": ["to_string"],
             "<core::slice::Iter<T> as core::iter::Iterator>::fold": ["fold<u64, {closure_env#0}>"],
             "core::cmp::max::<u8>": ["max<u8>", "max"],
-            "app::main::{closure#0}": ["{closure#0}", "{closure#0}<u8>", "app::main::{{closure}}"],
-            "app::run::{async_fn#0}::{async_block#1}":
-                ["{async_block#1}", "app::run::{{closure}}::{{closure}}"],
+            "app::main::{closure#0}": ["{closure#0}", "{closure#0}<u8>"],
+            "app::run::{async_fn#0}::{async_block#1}": ["{async_block#1}"],
         }
         self.write("p", profile(*((name, 1, True) for name in cases)))
         for name, patterns in cases.items():
@@ -98,19 +103,19 @@ class ShortNames(Case):
             self.arcgrind("report", "-f", pattern, "p", status=2)
 
     def test_the_closest_names_win(self):
-        self.write("p", profile(("run", 4, False), (RUN, 3, False),
+        self.write("p", profile(("run", 4, False), (RUN, 3, True),
                                 ("int max<int>(int)", 2, True), ("long max<long>(long)", 1, True)))
         self.assertEqual(self.found("run"), ["run"])
         self.assertEqual(self.found("max<int>"), ["int max<int>(int)"])
 
     def test_every_command_finds_all_namesakes_and_says_so(self):
-        self.write("p", profile(("run", 4, False), (RUN, 3, True)))
-        warning = listing("'run' is ambiguous, and stands for all of these:", RUN, "run")
-        self.assertEqual(self.found("run", stderr=warning), ["run", RUN])
+        self.write("p", profile(("a::run", 4, False), (RUN, 3, True)))
+        warning = listing("'run' is ambiguous, and stands for all of these:", RUN, "a::run")
+        self.assertEqual(self.found("run", stderr=warning), ["a::run", RUN])
         self.assertEqual(self.json("workers", "-f", "run", "p", stderr=warning)["cost"]["sum"], 7)
         self.assertIn("a.cpp: 7 ", self.output("annotate", "-f", "run", "p", stderr=warning))
         gates = self.json("diff", "--fail-above=0", "-f", "run", "p", "p", stderr=warning)["gates"]
-        self.assertEqual([gate["function"] for gate in gates], [RUN, "run"])
+        self.assertEqual([gate["function"] for gate in gates], [RUN, "a::run"])
 
     def test_a_name_means_the_same_for_all_workers(self):
         self.write("a", "pid: 1\n" + profile((RUN, 3, False)))
@@ -119,53 +124,6 @@ class ShortNames(Case):
         for files, costs in (("ab", [None, 4]), ("ac", [3, 5])):
             workers = self.json("workers", "-f", "run", *files)["workers"]
             self.assertEqual([worker["cost"] for worker in workers], costs)
-
-
-class AcrossReleases(Case):
-    def gates(self, pattern, *files, **options):
-        report = self.json("diff", "--fail-above=10%", "-f", pattern, *files, **options)
-        return [(gate["function"], gate["old"], gate["new"]) for gate in report["gates"]]
-
-    def test_a_short_name_joins_the_full_one(self):
-        self.write("old", profile(("run", 60, False), (RUN, 40, False)))
-        self.write("new", profile((RUN, 80, True), (RUN, 40, False)))
-        for pattern in ("run", "Inner::run"):
-            self.assertEqual(self.gates(pattern, "old", "new", status=1), [(RUN, 100, 120)])
-            self.assertEqual(self.gates(pattern, "new", "old"), [(RUN, 120, 100)])
-
-    def test_closures_that_had_no_number(self):
-        self.write("old", profile(("a::{{closure}}", 5, False), ("b::{{closure}}", 3, False)))
-        self.write("new", profile(("a::{closure#0}", 1, False), ("a::{closure#1}", 4, False),
-                                  ("b::{closure#2}", 3, False)))
-        self.assertEqual(self.json("diff", "old", "new")["functions"], [])
-        self.assertEqual(self.gates("b::{{closure}}", "old", "new"), [("b::{closure#2}", 3, 3)])
-
-    def test_a_template_whose_result_is_spelt_in_another_way(self):
-        local = "f()::{lambda()#%d}::operator()() const::{lambda(auto:1)#1}::operator()<int>(int)"
-        self.write("old", profile(("int twice<long>(long)", 5, True), ("int f<int>(int)", 1, True),
-                                  ("auto " + local % 1, 2, True)))
-        self.write("new", profile(("decltype (x) twice<long>(long)", 5, False),
-                                  ("std::enable_if<true, int>::type f<int>(int)", 1, False),
-                                  ("auto " + local % 2, 2, True)))
-        changed = self.json("diff", "old", "new")["functions"]
-        self.assertEqual(sorted(row["name"] for row in changed),
-                         ["auto " + local % 1, "auto " + local % 2])
-
-    def test_nothing_changes_if_only_the_names_do(self):
-        self.write("old", profile(("max<int>", 1, False), ("max<long int>", 2, False),
-                                  ("fold<u8>", 3, False), ("fold<u16>", 4, False),
-                                  ("operator[]", 11, False), ("plain", 7, False)))
-        self.write("new", profile(("int max<int>(int)", 1, True), ("long max<long>(long)", 2, True),
-                                  ("core::Iterator::fold", 7, True), (MAP, 5, True),
-                                  (VECTOR, 6, True), ("plain", 7, True)))
-        self.assertEqual(self.json("diff", "old", "new")["functions"], [])
-        self.assertEqual(self.gates("max<long int>", "old", "new"),
-                         [("long max<long>(long)", 2, 2)])
-        warning = listing("'operator[]' is ambiguous in the profile with short names, so these are "
-                          "compared as one:", MAP, VECTOR)
-        for pattern in ("operator[]", MAP):
-            self.assertEqual(self.gates(pattern, "old", "new", stderr=warning),
-                             [("operator[]", 11, 11)])
 
 
 main()

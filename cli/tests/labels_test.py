@@ -105,11 +105,11 @@ class Verdicts(Labels):
             Event:   Ir
             Total:   2,010 -> 2,025 (+15, +0.75%)
 
-              Old    New  Change       %  Calls  Gate  Label
-            1,000  1,000       0   0.00%      0  PASS  same
-            1,000  1,020     +20  +2.00%      0  FAIL  slow
-               10      -     -10    gone     -1  FAIL  gone
-                -      5      +5     new     +1        added
+              Old    New  Change       %   Calls  Gate  Label
+            1,000  1,000       0   0.00%       1  PASS  same
+            1,000  1,020     +20  +2.00%       1  FAIL  slow
+               10      -     -10    gone  1 -> 0  FAIL  gone
+                -      5      +5     new  0 -> 1        added
 
             FAIL slow: 1,000 -> 1,020 (+20, +2.00%), limit +1%
 
@@ -131,7 +131,7 @@ class Verdicts(Labels):
 
             | Label | Old/call | New/call | Change | % | Calls | Gate |
             | --- | ---: | ---: | ---: | ---: | ---: | ---: |
-            | `a\\|<b>` | 100 | 102.50 | +2.50 | +2.50% | +10 | FAIL |
+            | `a\\|<b>` | 100 | 102.50 | +2.50 | +2.50% | 10 -> 20 | FAIL |
 
             - **FAIL** `a\\|<b>` per call: 100 -> 102.50 (+2.50, +2.50%), limit +2%
 

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How names are printed, and that each printed form finds its function."""
 
+import json
 import re
 
+from page_data import Page
 from support import Case, flat_profile, main
 
 BRIEF = {
@@ -24,6 +26,10 @@ BRIEF = {
         "ns::it<int>::operator==<...>",
     "ns::visit()::{lambda(std::vector<int> const&)#2}::operator()(std::vector<int> const&) const":
         "ns::visit()::{lambda(...)#2}::operator()",
+    "decltype(auto) ns::binary_operator<std::vector<int> >(int, std::vector<int> const&, long)":
+        "ns::binary_operator<...>",
+    "ns::f() const &::Local ns::make<std::vector<long> >(std::vector<long> const&)":
+        "ns::make<...>",
     "odd\x01name": "odd\x01name",
 }
 
@@ -70,7 +76,7 @@ class Names(Case):
                     f"arcgrind:   {scope}::put(char)\narcgrind:   {scope}::put(int)\n"
                     "arcgrind:   ns::writer<...>::puts")
 
-    def test_the_labels_of_a_page_find_their_functions(self):
+    def test_the_captions_of_a_page_find_their_functions(self):
         names = {
             "map::find": "std::map<int, std::vector<int> >::find(int const&)",
             "Box::get": "ns::Box<int>::get()",
@@ -84,6 +90,22 @@ class Names(Case):
         self.assertEqual([self.found(label, "q") for label in names],
                          [[name] for name in names.values()])
         self.arcgrind("report", "-f", "Box<long>::get", "q", status=2)
+
+    def test_no_two_functions_share_a_caption_and_each_finds_its_own(self):
+        names = [*BRIEF, "next", "a::Lexer::next()", "b::Lexer::next()", "b::Parser::next()",
+                 "b::Parser::next(int)", "<a::T as b::Read>::next", "<a::T as b::Iterator>::next",
+                 *(f"void ns::sort<{a}, std::less<{b}> >({a}*)"
+                   for a in ("int", "long") for b in ("char", "short"))]
+        self.write("q", "events: Ir\nfl=x/a.c\n" + "".join(f"fn={name}\n1 1\n" for name in names)
+                   + "fl=y/a.c\nfn=next\n1 1\nfn=f(int*)\n1 1\nfn=f(int&)\n1 1\n")
+        page = Page(self.output("html", "-o", "-", "q"))
+        captions = sum(page.captions, [])
+        self.assertEqual(len(set(captions)), len(captions))
+        self.assertEqual(page.captions[names.index("b::Parser::next(int)")][-1],
+                         "next \u2039int\u203a")
+        for name, own in zip(names, page.captions):
+            report = self.arcgrind("report", "--json", "-f", own[-1], "q").stdout
+            self.assertIn(name, [f["name"] for f in json.loads(report)["functions"]], own)
 
     def test_diff_pairs_templates_only_where_there_is_no_doubt(self):
         self.write("a", flat_profile(**{"int f<int>(int)": 10, "g<1>": 1, "g<2>": 2, "h(int)": 3}))

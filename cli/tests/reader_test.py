@@ -162,5 +162,14 @@ class Refusals(Case):
         self.write("doubling", "events: A\nfn=(1) ab\n" + "fn=(1) (1)'(1)\n" * 60)
         self.refuse("report doubling", "doubling:21: the name expands to more than 1024 KiB")
 
+    def test_totals_may_stand_anywhere(self):
+        lines = ["creator: converter", "events: Ir", "fn=f", "1 15", "2 30"]
+        for place in range(1, len(lines) + 1):
+            self.write("p", "\n".join([*lines[:place], "totals: 45", *lines[place:], ""]))
+            self.assertEqual(self.functions("p"), {"f": (0, 45, 45)})
+        self.write("p", "events: Ir\ntotals: 46\nfn=f\n1 45\n")
+        self.functions("p", stderr="arcgrind: p: warning: 'totals:' says 46, but the cost lines "
+                                   "add up to 45\n")
+
 
 main()

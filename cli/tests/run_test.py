@@ -10,6 +10,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+from page_data import Page
 from support import ARCGRIND, TIMEOUT, Case, main
 
 TOOL_DIRECTORY = Path(ARCGRIND).parent.parent / "libexec" / "arcgrind"
@@ -142,8 +143,9 @@ class Run(Case):
         report = self.arcgrind("run", "--flame=page.html", "-o", "p", self.compile("work.c"),
                                env={**os.environ, "TMPDIR": str(self.directory / "tmp")}).stderr
         self.assertIn("Flame:   page.html\n", report)
-        costs = re.findall(r'^\[\d+,\d+,"(\d+)"\]', Path("page.html").read_text(), re.MULTILINE)
-        self.assertEqual(sum(map(int, costs)), self.total("p"))
+        page = Page(Path("page.html").read_text())
+        self.assertEqual((page.data["firstView"], sum(page.stacks().values())),
+                         ("flame", self.total("p")))
         self.assertEqual(os.listdir("tmp"), [])
 
     def test_refusals_come_before_the_program_runs(self):

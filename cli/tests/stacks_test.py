@@ -4,6 +4,7 @@
 import gzip
 from pathlib import Path
 
+from page_data import Page
 from support import PROFILE, Case, main, stack_profile
 
 STACKS = {
@@ -72,8 +73,8 @@ class Stacks(Case):
     def test_the_form_of_the_file_does_not_matter(self):
         self.write("q", gzip.compress(self.text.replace("\n", "\r\n\r\n").encode()))
         self.assertEqual(self.folded("q"), self.folded("p"))
-        self.assertEqual(self.output("flame", "-o", "-", "--title=t", "-", input=self.text),
-                         self.output("flame", "-o", "-", "--title=t", "q"))
+        self.assertEqual(Page(self.output("flame", "-o", "-", "-", input=self.text)).tables,
+                         Page(self.output("flame", "-o", "-", "q")).tables)
 
     def test_folded_stacks_of_any_event(self):
         self.assertEqual(self.folded("-e", "Dr", "p").splitlines(),

@@ -3,14 +3,10 @@
 
 #include <stdio.h>
 
-Number estimates_mark(Number number, bool is_estimate)
-{
-    Number marked;
-    snprintf(marked.text, sizeof marked.text, "~%.*s", (int)sizeof marked.text - 2, number.text);
-    return is_estimate ? marked : number;
-}
-
 Number estimates_calls(Calls calls)
 {
-    return estimates_mark(number_grouped(calls.count), calls.is_estimate);
+    Number number = number_grouped(calls.count);
+    Number marked;
+    snprintf(marked.text, sizeof marked.text, "~%.*s", (int)sizeof marked.text - 2, number.text);
+    return calls.is_estimate ? marked : number;
 }

@@ -10,8 +10,6 @@
 #define ESTIMATES_LEGEND "A count with ~ includes inlined calls, and is an estimate.\n"
 
 // The number, with ~ in front if it is an estimate.
-Number estimates_mark(Number number, bool is_estimate);
-
 Number estimates_calls(Calls calls);
 
 #endif

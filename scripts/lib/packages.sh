@@ -3,8 +3,8 @@
 # The Debian packages that each job needs, and their installation.
 
 install_build_packages() {
-    install_packages autoconf automake gcc libc6-dev libcapstone-dev libdeflate-dev libdw-dev \
-        libprotobuf-c-dev make pkg-config protobuf-c-compiler valgrind zlib1g-dev
+    install_packages autoconf automake esbuild gcc libc6-dev libcapstone-dev libdeflate-dev \
+        libdw-dev libprotobuf-c-dev make pkg-config protobuf-c-compiler valgrind zlib1g-dev
 }
 
 # A test is skipped if the program that it drives is missing, so only the first line is essential.
