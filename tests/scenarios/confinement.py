@@ -3,12 +3,16 @@
 The letters are steps of programs/confined.c."""
 
 import os
+import re
 import signal
+import socket
+import struct
+import subprocess
 import unittest
 
 import scenario
 from graph import Graph, plain
-from inlined import InlinedScenario
+from inlined import SANITIZED_HELPER, InlinedScenario
 from scenario import valgrind
 
 needs_root = unittest.skipUnless(os.geteuid() == 0, "only root can give up its privileges")
@@ -95,6 +99,28 @@ class Places(Confined):
         self.execute(self.command("up"))
         self.assertTrue((self.results / "out").is_symlink())
         self.assertEqual((self.directory / "secret").read_text(), "kept")
+
+    def test_the_helper_opens_only_the_files_of_the_run(self):
+        """Asks it as debuginfo/protocol.h describes."""
+        notice_output, output_open = 3, 1
+        names = {"out.7": True, "out.7.2-01": True, ".arcgrind-7-ab.tmp": True, "out": False,
+                 "out.7x": False, "other": False, "out.7/../../secret": False,
+                 ".arcgrind-/../secret.tmp": False}
+        version = re.search(r"Arcgrind-([\d.]+)", self.profile("true").stderr)[1]
+        shared, helpers_shared = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        command = [SANITIZED_HELPER, version, "", "no", f"{self.results}/out.\1", ""]
+        with subprocess.Popen(command, stdin=helpers_shared), shared, helpers_shared:
+            for name, is_allowed in names.items():
+                ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+                with ours:
+                    with theirs:
+                        socket.send_fds(shared, [struct.pack("2Q", notice_output, 0)],
+                                        [theirs.fileno()])
+                    ours.send(struct.pack("2I4096s4096s", output_open, os.O_WRONLY | os.O_CREAT,
+                                          f"{self.results}/{name}".encode(), b""))
+                    self.assertEqual(bool(ours.recv(100)), is_allowed, name)
+        self.assertEqual({path.name for path in self.results.iterdir()},
+                         {name for name in names if names[name]})
 
     def test_a_crash_is_traced_through_libraries(self):
         for steps in "c", "rc":

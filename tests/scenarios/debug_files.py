@@ -111,7 +111,7 @@ class Damage(InlinedScenario):
         shared, helpers_shared = socket.socketpair(type=socket.SOCK_SEQPACKET)
         channel, helpers_channel = socket.socketpair()
         channel.settimeout(TIME_LIMIT_S)
-        command = [SANITIZED_HELPER, re.search(r"Arcgrind-([\d.]+)", version)[1], "", "no"]
+        command = [SANITIZED_HELPER, re.search(r"Arcgrind-([\d.]+)", version)[1], "", "no", "", ""]
         with subprocess.Popen(command, stdin=helpers_shared, env=self.environment), shared, \
                 channel, channel.makefile("rb") as answers:
             with helpers_shared, helpers_channel:
