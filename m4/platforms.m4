@@ -78,20 +78,30 @@ AC_DEFUN([AG_CORE_PRIVATE], [
             #include "tool/core/unwind_tables.c"], [],
         [AC_MSG_ERROR([Arcgrind does not support Valgrind $VALGRIND_VERSION: config.log says why])])
 
-    dnl Replacing a function works in any core, since it is part of resolving symbols.
-    ag_core_flags="-Wl,--defsym=vgModuleLocal_read_debuginfo_dwarf3=core_skip_dwarf \
--Wl,--defsym=vgModuleLocal_new_dwarf3_reader=core_skip_dwarf"
+    dnl The core has no option that keeps it from reading DWARF and unwind tables, so its calls are
+    dnl wrapped. That works only between two members of the archive, and then a missing wrapper is an
+    dnl error. Link-time optimisation joins members, differently in each link, and copies functions.
+    AS_IF([grep -q -F .gnu.lto_ "$VALGRIND_ARCHIVE_DIR/libcoregrind-$ag_platform.a"],
+        [ag_can_wrap=no], [ag_can_wrap=yes])
+    ag_core_flags=
+    AG_WRAP([vgModuleLocal_read_debuginfo_dwarf3])
+    AG_WRAP([vgModuleLocal_new_dwarf3_reader])
 
-    dnl Wrapping one works only for calls between two members of the archive, which link-time
-    dnl optimisation may have joined. Where it works, a missing wrapper is an error.
-    ag_wrap_flags= ag_can_wrap=yes
-    for ag_function in vgModuleLocal_read_callframe_info_dwarf3 vgPlain_use_CF_info; do
-        ag_wrap_flags="$ag_wrap_flags -Wl,--wrap=$ag_function,-u,$ag_function"
-        AS_IF([test $ag_can_wrap = yes],
-            [AG_TRY_TOOL([whether the core insists on its own $ag_function], [PRIMARY],
-                [-Wl,--wrap=$ag_function], [], [ag_can_wrap=no], [])])
-    done
-    AS_IF([test $ag_can_wrap = yes], [ag_core_flags="$ag_core_flags $ag_wrap_flags"],
-        [AC_MSG_WARN([this Valgrind was built with link-time optimisation and will read all
-unwind tables at once, so programs will start more slowly])])
+    dnl A miss of those costs only time, but these two must take effect together or not at all.
+    ag_harmless_flags=$ag_core_flags
+    AG_WRAP([vgModuleLocal_read_callframe_info_dwarf3])
+    AG_WRAP([vgPlain_use_CF_info])
+    AS_IF([test $ag_can_wrap = yes],
+        [ag_core_flags="$ag_core_flags -Wl,-u,vgModuleLocal_read_callframe_info_dwarf3"],
+        [ag_core_flags=$ag_harmless_flags
+         AC_MSG_WARN([this Valgrind was built with link-time optimisation and will read debug
+information that Arcgrind has no use for, so programs will start more slowly])])
+])
+
+# AG_WRAP(FUNCTION): adds the flag that wraps it, and notes if that would have no effect.
+AC_DEFUN([AG_WRAP], [
+    ag_core_flags="$ag_core_flags -Wl,--wrap=$1"
+    AS_IF([test $ag_can_wrap = yes],
+        [AG_TRY_TOOL([whether the core insists on its own $1], [PRIMARY], [-Wl,--wrap=$1], [],
+            [ag_can_wrap=no], [])])
 ])

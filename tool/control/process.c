@@ -4,6 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
 #include "tool/base/seccomp.h"
 #include "tool/base/syscalls.h"
@@ -36,6 +37,9 @@ static Int effective_user(void)
 void process_init(void)
 {
     seccomp_init(options.inherited.syscall_pass);
+    if (!core_can_defer_unwind_tables() && VG_(clo_verbosity) > 1)
+        VG_(dmsg)("This Valgrind was built with link-time optimisation, and reads debug "
+                  "information that Arcgrind has no use for.\n");
     if (!options.instr_atstart || seccomp_pass())
         core_stop_deferring_unwind_tables();
     vgdb_files_owner = effective_user();

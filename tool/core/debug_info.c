@@ -16,10 +16,15 @@ extern Bool VG_(am_notify_mprotect)(Addr, SizeT, UInt);
 extern const HChar *VG_(clo_extra_debuginfo_path);
 extern Bool VG_(clo_enable_debuginfod) __attribute__((weak)); // from 3.20 on
 
-// The linker puts this in the place of the core's two readers of DWARF (see m4/platforms.m4), as
-// the helper does their job. The core still reads symbols and unwind tables.
-void core_skip_dwarf(void);
-void core_skip_dwarf(void)
+// The linker sends the core's calls to its two readers of DWARF here (see m4/platforms.m4), as the
+// helper does their job. The core still reads symbols and unwind tables.
+void skip_line_tables(void) __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
+void skip_line_tables(void)
+{
+}
+
+void skip_inlined_calls(void) __asm__("__wrap_vgModuleLocal_new_dwarf3_reader");
+void skip_inlined_calls(void)
 {
 }
 

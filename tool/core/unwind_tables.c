@@ -101,6 +101,11 @@ static void read_deferred(void)
     has_deferred = False;
 }
 
+Bool core_can_defer_unwind_tables(void)
+{
+    return read_table != NULL;
+}
+
 void core_stop_deferring_unwind_tables(void)
 {
     reads_at_once = True;

@@ -6,6 +6,8 @@
 
 #include "global.h"
 
+// False in a core that was built with LTO, which also reads line tables that nobody needs.
+Bool core_can_defer_unwind_tables(void);
 // Reads the tables that have been put off, and from now on each one as its object is loaded. It is
 // for when a stack trace is expected, or when the objects' files are about to go out of reach.
 void core_stop_deferring_unwind_tables(void);
