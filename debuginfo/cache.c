@@ -5,11 +5,13 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdwelf.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     uint64_t kind, start, end;
@@ -32,27 +34,35 @@ static Cache *caches;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Containers give one file different inodes, and builds can give different files one mtime.
-static uint64_t add_to_stamp(uint64_t stamp, const struct stat *file)
+static bool stamp_file(uint64_t *stamp, int descriptor)
 {
-    const uint64_t fields[] = {file->st_size, file->st_mtim.tv_sec, file->st_mtim.tv_nsec,
-                               file->st_ctim.tv_sec, file->st_ctim.tv_nsec};
+    struct stat file;
+    if (fstat(descriptor, &file) != 0)
+        return false;
+    const uint64_t fields[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec,
+                               file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        stamp = hash_mix(stamp, fields[i]);
-    return stamp;
+        *stamp = hash_mix(*stamp, fields[i]);
+    return true;
+}
+
+// Opening follows /proc/self/exe to this program under an emulator too.
+static bool stamp_path(uint64_t *stamp, const char *path)
+{
+    int file = open(path, O_RDONLY);
+    bool is_stamped = stamp_file(stamp, file);
+    close(file);
+    return is_stamped;
 }
 
 static bool find_stamp(DebugFiles files, uint64_t *stamp)
 {
-    struct stat helper, libdw = {0}, main, shared = {0};
-    Dl_info library;
-    if (dladdr(dwarf_begin_elf, &library))
-        stat(library.dli_fname, &libdw);
-    if (stat("/proc/self/exe", &helper) != 0 || fstat(files.main.descriptor, &main) != 0 ||
-        (files.shared.elf && fstat(files.shared.descriptor, &shared) != 0))
-        return false;
-    *stamp = add_to_stamp(add_to_stamp(0, &helper), &libdw);
-    *stamp = add_to_stamp(add_to_stamp(*stamp, &main), &shared);
-    return true;
+    Dl_info libdw;
+    *stamp = 0;
+    if (dladdr(dwarf_begin_elf, &libdw))
+        stamp_path(stamp, libdw.dli_fname);
+    return stamp_path(stamp, "/proc/self/exe") && stamp_file(stamp, files.main.descriptor) &&
+           (!files.shared.elf || stamp_file(stamp, files.shared.descriptor));
 }
 
 static void **slot_of(Cache *cache, Question question)

@@ -10,6 +10,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -149,6 +150,9 @@ int main(int argc, char **argv)
                           strcmp(argv[ARGUMENT_DEBUGINFOD], "yes") == 0);
     outputs_configure(argv[ARGUMENT_PROFILE], argv[ARGUMENT_STACKS]);
     leave_the_program_behind();
+    // libdw allocates each row of a line table, and a heap grows by a system call for each page.
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, 1 << 20);
     cache_files_init();
 
     Notice notice;

@@ -67,6 +67,19 @@ static void release_pages(char *start, size_t size)
         madvise(start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }
 
+// Page faults took half as long as the decompression itself.
+static void *allocate_in_huge_pages(size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    void *bytes;
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    if (posix_memalign(&bytes, HUGE_PAGE, size) != 0)
+        return NULL;
+    madvise(bytes, size, MADV_HUGEPAGE);
+    return bytes;
+}
+
 // libdeflate takes a third of the time of zlib, which libdw uses for whatever this leaves.
 static void decompress(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
@@ -75,7 +88,7 @@ static void decompress(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
         return;
     Elf_Data *raw = elf_rawdata(section, NULL), *cooked = elf_getdata(section, NULL);
     size_t skipped = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
-    void *bytes = malloc(packing.ch_size);
+    void *bytes = allocate_in_huge_pages(packing.ch_size);
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (bytes && decompressor &&
         libdeflate_zlib_decompress(decompressor, (char *)raw->d_buf + skipped,

@@ -28,11 +28,12 @@ typedef struct {
     Position start;
 } Incomplete;
 
-enum { RECENT_REGIONS = 1024 };
+enum { RECENT_REGIONS = 4096, BYTES_PER_RECENT = 64 };
 
 static KeyedTable functions = KEYED_TABLE(FunctionKey);
 static OSet *regions; // of loaded objects
-static const Region *recent_regions[RECENT_REGIONS];
+// New code mostly follows the last that was asked about, and its callees have often been seen.
+static const Region *last_region, *recent_regions[RECENT_REGIONS];
 static XArray *incomplete; // of Incomplete
 
 // The declaration is what the inlined instances go by, so its file has the last word.
@@ -176,9 +177,11 @@ static Region anonymous_region(Addr address)
 
 Region functions_region_at(Addr address)
 {
-    const Region **recent = &recent_regions[(address >> 4) % RECENT_REGIONS];
+    const Region **recent = &recent_regions[address / BYTES_PER_RECENT % RECENT_REGIONS];
+    if (last_region && range_holds(last_region->range, address))
+        return *(*recent = last_region);
     if (*recent && range_holds((*recent)->range, address))
-        return **recent;
+        return *(last_region = *recent);
 
     if (!regions)
         regions = VG_(OSetGen_Create_With_Pool)(0, compare_to_region, VG_(malloc),
@@ -192,7 +195,7 @@ Region functions_region_at(Addr address)
         *region = find_region(object, address);
         VG_(OSetGen_Insert)(regions, region);
     }
-    *recent = region;
+    last_region = *recent = region;
     return *region;
 }
 
@@ -251,6 +254,7 @@ static void forget_regions(Range range)
             break;
         VG_(OSetGen_FreeNode)(regions, VG_(OSetGen_Remove)(regions, &region->range.start));
     }
+    last_region = NULL;
     VG_(memset)(recent_regions, 0, sizeof recent_regions);
 }
 

@@ -206,19 +206,40 @@ static Bool read_all(Int socket, void *bytes, SizeT size)
     return True;
 }
 
+// Answers come many at a time, and a system call for each piece took as long as making them.
+static Bool read_channel(void *bytes, SizeT size, const Name *object)
+{
+    static HChar buffer[1 << 16];
+    static SizeT start, end; // of what is unread, which is nothing between Requests
+    while (size > 0) {
+        if (start == end) {
+            if (!wait_for(channel, SOCKET_READ, object))
+                return False;
+            Word got = syscalls_read(channel, buffer, sizeof buffer);
+            if (got <= 0)
+                return False;
+            start = 0;
+            end = got;
+        }
+        SizeT piece = MIN(size, end - start);
+        VG_(memcpy)(bytes, buffer + start, piece);
+        bytes = (HChar *)bytes + piece;
+        size -= piece;
+        start += piece;
+    }
+    return True;
+}
+
 static Bool read_reply(Reply *reply, const Name *object)
 {
     static HChar *buffer;
-    if (!wait_for(channel, SOCKET_READ, object) ||
-        !read_all(channel, &reply->answer, sizeof reply->answer))
+    if (!read_channel(&reply->answer, sizeof reply->answer, object))
         return False;
-    SizeT size = 0;
-    for (UInt i = 0; i < PART_COUNT; i++)
-        size += reply->answer.sizes[i];
+    SizeT size = answer_size(&reply->answer) - sizeof reply->answer;
     const HChar *next = buffer = VG_(realloc)("arcgrind.reply", buffer, size);
     for (UInt i = 0; i < PART_COUNT; next += reply->answer.sizes[i++])
         reply->parts[i] = next;
-    return read_all(channel, buffer, size);
+    return read_channel(buffer, size, object);
 }
 
 Reply helper_read_reply(const Name *object)
