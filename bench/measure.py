@@ -33,6 +33,7 @@ class Run:
     options: Sequence[str]
     command: Sequence[str]
     starter: Sequence[str] = ()  # what takes the place of valgrind and its --tool
+    is_first: bool = False  # whether the helper starts with an empty cache
 
 
 def wait_for_all(child: int, start: float) -> tuple[int, Usage]:
@@ -55,12 +56,23 @@ class Valgrind:
     launcher: str
     lib: Path
     repeat: int
+    cache: Path  # the XDG_CACHE_HOME of all but first runs
+
+    def _cache_files(self) -> set[tuple[Path, int]]:
+        return {(path, path.stat().st_ino) for path in self.cache.glob("arcgrind/*")}
 
     def measure(self, run: Run, directory: Path) -> Usage:
-        """Runs once in `directory`, which receives the profile."""
+        """Runs in `directory`, which receives the profile. A run that had to add to the cache is
+        made again, so that a figure does not depend on what was measured before it."""
+        before = self._cache_files()
+        usage = self._measure_once(run, directory)
+        return usage if self._cache_files() == before else self._measure_once(run, directory)
+
+    def _measure_once(self, run: Run, directory: Path) -> Usage:
         launch = [] if run.tool == NATIVE else [self.launcher, "-q", f"--tool={run.tool}"]
         command = [*(run.starter or launch), *run.options, *run.command]
-        environment = {"PATH": os.defpath, "VALGRIND_LIB": str(self.lib), "PYTHONHASHSEED": "0"}
+        environment = {"PATH": os.defpath, "VALGRIND_LIB": str(self.lib), "PYTHONHASHSEED": "0",
+                       "XDG_CACHE_HOME": str(directory if run.is_first else self.cache)}
         # The helper is nobody's child, so this process has to adopt it.
         if ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1)) != 0:
             raise BenchmarkError("cannot adopt the helper, and so cannot measure it")

@@ -86,8 +86,9 @@ def run_parts(arguments: argparse.Namespace) -> None:
     launcher = shutil.which(arguments.valgrind)
     if launcher is None:
         raise BenchmarkError(f"cannot find {arguments.valgrind}: set --valgrind")
-    valgrind = Valgrind(str(Path(launcher).absolute()), lib, arguments.repeat)
-    inputs = Inputs((arguments.work or build / "bench-work").resolve())
+    work = (arguments.work or build / "bench-work").resolve()
+    valgrind = Valgrind(str(Path(launcher).absolute()), lib, arguments.repeat, work / "cache")
+    inputs = Inputs(work)
     arcgrind = (arguments.arcgrind or build / "cli" / "arcgrind").absolute()
     is_subset = arguments.modes or arguments.tools or arguments.workloads
     parts = arguments.parts or (["compare"] if is_subset else PARTS)

@@ -40,12 +40,16 @@ def compare(arcgrind: Path, valgrind: Valgrind, inputs: Inputs, large: list[str]
         rows.append(Row(f"`arcgrind run {Path(large[0]).name}`", large, run, 1, 1))
 
     warn_without_libc_dbg()
-    print_header(["Run", "callgrind", "arcgrind", "Time against Callgrind", "Target"])
+    print_header(["Run", "callgrind", "arcgrind", "Time against Callgrind", "Target",
+                  "With an empty cache", "Time against Callgrind"])
     for row in rows:
-        usages = valgrind.best_of({"callgrind": Run("callgrind", [], row.command),
-                                   "arcgrind": Run("arcgrind", [], row.command, row.starter)},
-                                  row.least_runs)
-        ratio = usages["arcgrind"].seconds / usages["callgrind"].seconds
+        usages = valgrind.best_of(
+            {"callgrind": Run("callgrind", [], row.command),
+             "later": Run("arcgrind", [], row.command, row.starter),
+             "first": Run("arcgrind", [], row.command, row.starter, is_first=True)}, row.least_runs)
+        callgrind, later, first = usages.values()
+        ratio = later.seconds / callgrind.seconds
         bound = at_most(row.most_of_callgrinds_time)
-        print_row([row.title, *map(describe, usages.values()), f"{ratio:.2f}",
-                   f"{bound}: {bound.verdict(ratio)}"])
+        print_row([row.title, describe(callgrind), describe(later), f"{ratio:.2f}",
+                   f"{bound}: {bound.verdict(ratio)}", describe(first),
+                   f"{first.seconds / callgrind.seconds:.2f}"])
