@@ -18,10 +18,11 @@ typedef enum {
     SELF_PER_CALL,
     CALLERS,
     CALLEES,
-    NUMBERED_CALLERS, // Those that go by a number and have been paired.
-    NUMBERED_CALLEES,
+    PAIRED_CALLERS, // Those that are in a family too, and have been paired.
+    PAIRED_CALLEES,
     PREDECESSOR, // The nearest function of the family that has a lower number and has been paired.
     SAME_FAMILY, // Its family has the same names in both runs.
+    IS_NUMBERED,
     IS_CLOSURE,
     FEATURES,
 } Feature;
@@ -43,16 +44,16 @@ static const Rule rules[] = {
     {HAS(NAME) | UNCHANGED, 0, ANY_NUMBER},
     {UNCHANGED, 0, ONE_EACH},
     {UNCHANGED | HAS(CALLERS) | HAS(CALLEES), 0, ANY_NUMBER},
-    {0, HAS(NUMBERED_CALLEES), ONE_EACH},
+    {0, HAS(PAIRED_CALLEES), ONE_EACH},
     {HAS(CALLS) | HAS(SELF), HAS(SELF), ONE_EACH},
     {UNCHANGED, 0, ANY_NUMBER},
     {HAS(NAME), HAS(SAME_FAMILY), AS_MANY},
     {HAS(CALLEES), HAS(SELF_PER_CALL), ONE_EACH},
-    {0, HAS(NUMBERED_CALLERS), ONE_EACH},
-    {HAS(CALLS) | HAS(CALLERS) | HAS(CALLEES), 0, ONE_EACH},
+    {0, HAS(PAIRED_CALLERS), ONE_EACH},
+    {HAS(CALLERS) | HAS(CALLEES), HAS(CALLS), ONE_EACH},
     {HAS(CALLERS), HAS(CALLEES), ONE_EACH},
-    {HAS(CALLS) | HAS(CALLERS), 0, ONE_EACH},
-    {HAS(PREDECESSOR) | HAS(CALLERS), 0, AS_MANY},
+    {HAS(CALLERS), HAS(CALLS), ONE_EACH},
+    {HAS(PREDECESSOR) | HAS(CALLERS), HAS(IS_NUMBERED), AS_MANY},
     {0, HAS(IS_CLOSURE), AS_MANY},
 };
 
@@ -89,23 +90,36 @@ static uint64_t hash_text(const char *text)
     return hash_bytes(text, strlen(text));
 }
 
-bool likeness_applies(const Function *function)
+bool likeness_is_numbered(const Function *function)
 {
     Name name = function->symbol.name;
     return spelling_is_address(name) || spelling_without_ordinals(name) != name;
 }
 
+// Sets the family and returns true, unless the function is none of those that are to be paired.
+typedef bool FamilyRule(const Function *function, uint64_t *family);
+
 // The two builds of a program often have different names, as libraries do not.
-static uint64_t family_of(const Symbol *symbol)
+static bool by_number(const Function *function, uint64_t *family)
 {
-    if (!spelling_is_address(symbol->name))
-        return hash_text(spelling_without_ordinals(symbol->name));
+    const Symbol *symbol = &function->symbol;
     const char *object = path_tail(symbol->object, 1);
     const char *suffix = strstr(object, ".so");
-    return hash_bytes(object, suffix ? (size_t)(suffix - object) : 0);
+    *family = spelling_is_address(symbol->name)
+                  ? hash_bytes(object, suffix ? (size_t)(suffix - object) : 0)
+                  : hash_text(spelling_without_numbers(symbol->name));
+    return likeness_is_numbered(function);
 }
 
-static Member describe(const Pairing *pairing, int side, uint32_t number)
+static bool by_template(const Function *function, uint64_t *family)
+{
+    Name name = function->symbol.name;
+    *family = hash_text(
+        spelling_without_template_arguments(spelling_brief(spelling_without_numbers(name))));
+    return strchr(name, '<');
+}
+
+static Member describe(const Pairing *pairing, int side, uint32_t number, uint64_t family)
 {
     const Graph *graph = pairing->graphs[side];
     const Function *function = graph_function(graph, number);
@@ -117,19 +131,22 @@ static Member describe(const Pairing *pairing, int side, uint32_t number)
         event = events_index(events, (side == OLD ? events : others)->names[0]);
     uint64_t self = event < 0 ? 0 : function->self[event];
     uint64_t calls = function->calls.count;
-    return (Member){function,
-                    number,
-                    side,
-                    family_of(&function->symbol),
-                    {
-                        [NAME] = combine(hash_text(function->symbol.name),
-                                         hash_text(path_tail(function->symbol.file, 1))),
-                        [CALLS] = calls,
-                        [SELF] = self,
-                        [INCLUSIVE] = event < 0 ? 0 : function->inclusive[event],
-                        [SELF_PER_CALL] = calls > 0 && self % calls == 0 ? self / calls : 0,
-                        [IS_CLOSURE] = !spelling_is_address(function->symbol.name),
-                    }};
+    return (Member){
+        function,
+        number,
+        side,
+        family,
+        {
+            [NAME] = combine(hash_text(spelling_without_versions(function->symbol.name)),
+                             hash_text(path_tail(function->symbol.file, 1))),
+            [CALLS] = calls,
+            [SELF] = self,
+            [INCLUSIVE] = event < 0 ? 0 : function->inclusive[event],
+            [SELF_PER_CALL] = calls > 0 && self % calls == 0 ? self / calls : 0,
+            [IS_NUMBERED] = likeness_is_numbered(function),
+            [IS_CLOSURE] =
+                spelling_without_ordinals(function->symbol.name) != function->symbol.name,
+        }};
 }
 
 // Within a family, a longer name has a higher number.
@@ -157,7 +174,7 @@ static void note_same_families(Likeness *likeness)
     }
 }
 
-static Likeness gather(Pairing *pairing)
+static Likeness gather(Pairing *pairing, FamilyRule *rule)
 {
     size_t most = pairing->graphs[OLD]->functions.count + pairing->graphs[NEW]->functions.count;
     Likeness likeness = {.pairing = pairing, .members = allocate(most, sizeof(Member))};
@@ -165,8 +182,10 @@ static Likeness gather(Pairing *pairing)
         const Graph *graph = pairing->graphs[side];
         likeness.member_of[side] = allocate(graph->functions.count, sizeof(Member *));
         for (uint32_t i = 0; i < graph->functions.count; i++) {
-            if (!pairing->is_same_build[side][i] && likeness_applies(graph_function(graph, i)))
-                likeness.members[likeness.count++] = describe(pairing, side, i);
+            uint64_t family = 0;
+            if (!pairing->is_same_build[side][i] && !pairing_has(pairing, side, i) &&
+                rule(graph_function(graph, i), &family))
+                likeness.members[likeness.count++] = describe(pairing, side, i, family);
         }
     }
     qsort(likeness.members, likeness.count, sizeof(Member), compare_members);
@@ -196,7 +215,7 @@ static void note_neighbour(const Likeness *likeness, int side, uint32_t own, uin
     member->features[is_callee ? CALLEES : CALLERS] +=
         !identity && neighbour ? neighbour->family : identity;
     if (neighbour)
-        member->features[is_callee ? NUMBERED_CALLEES : NUMBERED_CALLERS] += identity;
+        member->features[is_callee ? PAIRED_CALLEES : PAIRED_CALLERS] += identity;
 }
 
 // Works out the features that depend on the pairs so far.
@@ -210,7 +229,7 @@ static void note_pairs(const Likeness *likeness)
             predecessor = 0;
         features[PREDECESSOR] = predecessor;
         features[CALLERS] = features[CALLEES] = 0;
-        features[NUMBERED_CALLERS] = features[NUMBERED_CALLEES] = 0;
+        features[PAIRED_CALLERS] = features[PAIRED_CALLEES] = 0;
         if (pairing_has(likeness->pairing, member->side, member->number))
             predecessor = identity_of(likeness->pairing, member->side, member->number);
     }
@@ -274,9 +293,9 @@ static bool apply(const Likeness *likeness, const Rule *rule)
     return has_paired;
 }
 
-void likeness_pair(Pairing *pairing)
+static void pair_families(Pairing *pairing, FamilyRule *rule)
 {
-    Likeness likeness = gather(pairing);
+    Likeness likeness = gather(pairing, rule);
     note_pairs(&likeness);
     for (size_t next = 0, restarts = 0; next < COUNT_OF(rules);) {
         if (!apply(&likeness, &rules[next++]))
@@ -288,4 +307,14 @@ void likeness_pair(Pairing *pairing)
     free(likeness.members);
     free(likeness.member_of[OLD]);
     free(likeness.member_of[NEW]);
+}
+
+void likeness_pair_numbered(Pairing *pairing)
+{
+    pair_families(pairing, by_number);
+}
+
+void likeness_pair_instances(Pairing *pairing)
+{
+    pair_families(pairing, by_template);
 }

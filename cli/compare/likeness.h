@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Pairs the functions that go by a number: lambdas, closures, the templates that are given them,
-// and code without a symbol. An edit shifts those numbers, so the functions of a family, whose
-// names differ in nothing else, are paired by what they did and by whom they call.
+// Pairs functions by what they did and by whom they call, where their names cannot be trusted. It
+// looks among the functions of a family, whose names differ only in a number or in template
+// arguments. The pairs so far are evidence too, so this comes after pairing by name.
 #ifndef ARCGRIND_COMPARE_LIKENESS_H
 #define ARCGRIND_COMPARE_LIKENESS_H
 
 #include "compare/pairing.h"
 
-// Whether the function is one of those.
-bool likeness_applies(const Function *function);
+// Lambdas, closures, the templates that are given them, and code without a symbol go by a number,
+// which an edit elsewhere shifts.
+bool likeness_is_numbered(const Function *function);
+void likeness_pair_numbered(Pairing *pairing);
 
-// Should come after the others have been paired, since they are evidence too.
-void likeness_pair(Pairing *pairing);
+// For when a type has changed, and with it the names of several instances of one template.
+void likeness_pair_instances(Pairing *pairing);
 
 #endif

@@ -90,14 +90,19 @@ static void pair_by_name(Pairing *pairing, Spelling *spell)
 
 static Name spell_whole(const Function *function)
 {
-    return likeness_applies(function) ? NULL : function->symbol.name;
+    return likeness_is_numbered(function) ? NULL : function->symbol.name;
+}
+
+static Name spell_without_versions(const Function *function)
+{
+    return likeness_is_numbered(function) ? NULL : spelling_without_versions(function->symbol.name);
 }
 
 // A symbol spells a template's result as it is declared, as auto for one. For a static template
 // that is only ever inlined, GCC records just the type that it turned out to be.
 static Name spell_without_result(const Function *function)
 {
-    return spelling_without_ordinals(spelling_without_return_type(function->symbol.name));
+    return spelling_without_return_type(spelling_without_numbers(function->symbol.name));
 }
 
 static Name spell_without_arguments(const Function *function)
@@ -108,7 +113,7 @@ static Name spell_without_arguments(const Function *function)
 // The parameters of a template follow from its arguments.
 static Name spell_as_template(const Function *function)
 {
-    Name brief = spelling_brief(spelling_without_ordinals(function->symbol.name));
+    Name brief = spelling_brief(spelling_without_numbers(function->symbol.name));
     return strchr(brief, '<') ? spelling_without_template_arguments(brief) : NULL;
 }
 
@@ -169,10 +174,12 @@ Pair *matching_pair(const Graph *old, const Graph *new, size_t *count)
             find_same_builds(pairing.graphs[side], pairing.graphs[!side]->profile);
     }
     pair_by_name(&pairing, spell_whole);
-    likeness_pair(&pairing);
+    pair_by_name(&pairing, spell_without_versions);
+    likeness_pair_numbered(&pairing);
     pair_by_name(&pairing, spell_without_result);
     pair_by_name(&pairing, spell_without_arguments);
     pair_by_name(&pairing, spell_as_template);
+    likeness_pair_instances(&pairing);
     Pair *pairs = list_pairs(&pairing, count);
     for (int side = 0; side < SIDES; side++) {
         free(pairing.partners[side]);

@@ -128,12 +128,12 @@ static size_t length_of_ordinal(const char *name, const char *next)
     return 0;
 }
 
-Name spelling_without_ordinals(Name function)
+static Name without(Name function, size_t (*length_to_drop)(const char *name, const char *next))
 {
     char *text = string_format("%s", function);
     char *out = text;
     for (const char *next = function; *next;) {
-        size_t length = length_of_ordinal(function, next);
+        size_t length = length_to_drop(function, next);
         if (length == 0)
             *out++ = *next++;
         next += length;
@@ -141,6 +141,33 @@ Name spelling_without_ordinals(Name function)
     Name name = name_intern(text, (size_t)(out - text));
     free(text);
     return name;
+}
+
+Name spelling_without_ordinals(Name function)
+{
+    return without(function, length_of_ordinal);
+}
+
+// The length of the version at `next`: digits and underscores that follow a "v" or an underscore,
+// and that end a scope. Otherwise 0.
+static size_t length_of_version(const char *name, const char *next)
+{
+    if (!is_digit(*next) || next == name)
+        return 0;
+    bool follows_v = next[-1] == 'v' && (next - 1 == name || !isalnum((unsigned char)next[-2]));
+    bool starts = follows_v || (next[-1] == '_' && (next - 1 == name || !is_digit(next[-2])));
+    size_t length = starts ? strspn(next, DIGITS "_") : 0;
+    return text_after(next + length, "::") ? length : 0;
+}
+
+Name spelling_without_versions(Name function)
+{
+    return without(function, length_of_version);
+}
+
+Name spelling_without_numbers(Name function)
+{
+    return spelling_without_ordinals(spelling_without_versions(function));
 }
 
 bool spelling_is_address(Name function)

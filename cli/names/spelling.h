@@ -31,6 +31,12 @@ Name spelling_short(Name function);
 // source gains another.
 Name spelling_without_ordinals(Name function);
 
+// The name without the versions in its scopes, as in fmt::v10 or absl::lts_20230125.
+Name spelling_without_versions(Name function);
+
+// Without both.
+Name spelling_without_numbers(Name function);
+
 // Whether the function has no symbol, and goes by its address.
 bool spelling_is_address(Name function);
 

@@ -7,6 +7,7 @@
 #include "text/estimates.h"
 #include "names/naming.h"
 #include "text/table.h"
+#include "names/spelling.h"
 
 #include <stdlib.h>
 
@@ -117,7 +118,9 @@ static void add_row(Table *table, const Changes *changes, const Change *change)
     table_add_function(table, CELLS_IN(cells), change_symbol(change),
                        figures_growth(figures) > 0 ? STYLE_WORSE : style);
     list_free(&cells);
-    if (!is_renamed(pair))
+    // A new version of a library would have such a row under each of its functions.
+    if (!is_renamed(pair) || spelling_without_versions(naming_show(pair.old->symbol.name)) ==
+                                 spelling_without_versions(naming_show(pair.new->symbol.name)))
         return;
     while (cells.count < table->column_count)
         list_add(&cells, cells.count + 1 < table->column_count ? "" : "was");

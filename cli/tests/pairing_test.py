@@ -73,6 +73,22 @@ class Pairing(Case):
         self.assertEqual(self.compare({"int twice<long>(long)": (1, 5)},
                                       {"decltype (x) twice<long>(long)": (1, 5)}), set())
 
+    def test_a_library_whose_namespace_has_its_version(self):
+        def library(scope):
+            return {f"{scope}::parse({scope}::text)": (1, 5), f"{scope}::parse(int)": (1, 6),
+                    f"{scope}::{body(1)}": (2, 7), f"{scope}::{body(2)}": (2, 8)}
+
+        for old, new in (("fmt::v9", "fmt::v10"), ("json_abi_v3_11_2", "json_abi_v3_12_0")):
+            self.assertEqual(self.compare(library(old), library(new)), set())
+        self.assertEqual(self.compare({"Sha1::add": (1, 5)}, {"Sha256::add": (1, 5)}),
+                         {("Sha1::add", None), (None, "Sha256::add")})
+
+    def test_instances_of_a_template_whose_argument_has_changed(self):
+        old = {"vector<Old<int> >::grow()": (5, 50), "vector<Old<long> >::grow()": (7, 90)}
+        new = {"vector<New<long> >::grow()": (7, 95), "vector<New<int> >::grow()": (5, 50)}
+        self.assertEqual(self.compare(old, new),
+                         {("vector<Old<long> >::grow()", "vector<New<long> >::grow()")})
+
     def record_both(self, file, old, new, *build):
         for name, text in (("old", old), ("new", new)):
             self.execute(*build, self.write(file, text), "-o", "t")
