@@ -5,6 +5,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "names/spelling.h"
+#include "common/name_scanner.h"
+#include "names/captions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -111,12 +113,17 @@ static bool by_number(const Function *function, uint64_t *family)
     return likeness_is_numbered(function);
 }
 
-static bool by_template(const Function *function, uint64_t *family)
+// The function's own name and that of the scope around it, without any arguments.
+static bool by_ending(const Function *function, uint64_t *family)
 {
-    Name name = function->symbol.name;
-    *family = hash_text(
-        spelling_without_template_arguments(spelling_brief(spelling_without_numbers(name))));
-    return strchr(name, '<');
+    Name brief = spelling_brief(spelling_without_numbers(function->symbol.name));
+    const char *ending = captions_bare(spelling_without_template_arguments(brief));
+    const char *end = ending + strlen(ending);
+    for (const char *next = name_next_component(ending, end), *after = NULL;
+         next && (after = name_next_component(next, end)); next = after)
+        ending = next;
+    *family = hash_text(ending);
+    return !likeness_is_numbered(function) || strchr(function->symbol.name, '<');
 }
 
 static Member describe(const Pairing *pairing, int side, uint32_t number, uint64_t family)
@@ -314,7 +321,7 @@ void likeness_pair_numbered(Pairing *pairing)
     pair_families(pairing, by_number);
 }
 
-void likeness_pair_instances(Pairing *pairing)
+void likeness_pair_renamed(Pairing *pairing)
 {
-    pair_families(pairing, by_template);
+    pair_families(pairing, by_ending);
 }

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     Revision old, new;
-    const Function **partners; // For each old function, or NULL.
+    Pair *pairs; // By the old function.
     Map extents, new_files, namesakes, file_pairs;
     Map ran[2]; // The lines of the old and of the new run, as keys whose function is 0.
     Map result;
@@ -78,7 +78,7 @@ static size_t common_tail(const char *a, const char *b)
 // the most of the same path. NULL if there is none.
 static Name new_file_of(const Finder *finder, const LineKey *line)
 {
-    const Function *partner = finder->partners[line->function];
+    const Function *partner = finder->pairs[line->function].new;
     if (partner && graph_function(finder->old.graph, line->function)->symbol.file == line->file &&
         extent_of(finder, partner, partner->symbol.file))
         return partner->symbol.file;
@@ -118,6 +118,10 @@ static bool is_trusted(const Source *source)
 static Relation relate(Finder *finder, const Source *old, const Source *new)
 {
     if (old->digest && old->digest == new->digest && old->digest != name_of(UNKNOWN_DIGEST))
+        return FILES_SAME;
+    // The paths of Rust's own libraries hold their commit or version.
+    if (old->name == new->name &&
+        (text_after(old->name, "/rustc/") || text_after(old->name, "/rust/deps/")))
         return FILES_SAME;
     if (!is_trusted(old) || !is_trusted(new))
         return FILES_UNSURE;
@@ -195,11 +199,12 @@ static void place_line(LinePair *pair, const Source *old, const Source *new, Win
 // The lines are those of one function in one file, in order.
 static void pair_lines(Finder *finder, const LineKey *lines, size_t count)
 {
+    Pair functions = finder->pairs[lines->function];
     Name file = new_file_of(finder, lines);
     const Source *old = sources_find(finder->old.sources, lines->file);
     const Source *new = file ? sources_find(finder->new.sources, file) : NULL;
     FilePair files = file ? file_pair_of(finder, old, new) : (FilePair){0};
-    const Extent *extent = extent_of(finder, finder->partners[lines->function], file);
+    const Extent *extent = extent_of(finder, functions.new, file);
     Window function = {0};
     if (files.partners && extent) {
         Text text = text_between(old, lines->number, lines[count - 1].number);
@@ -211,7 +216,7 @@ static void pair_lines(Finder *finder, const LineKey *lines, size_t count)
         pair->file = file ? file : lines->file;
         if (!file)
             pair->fate = LINE_GONE;
-        else if (files.relation == FILES_SAME)
+        else if (files.relation == FILES_SAME || functions.is_same_build)
             *pair = (LinePair){lines[i], LINE_KEPT, file, lines[i].number};
         else if (files.relation == FILES_UNSURE)
             pair->fate = LINE_UNSURE;
@@ -239,7 +244,7 @@ static void finder_free(Finder *finder)
                          &finder->file_pairs, &finder->ran[0],    &finder->ran[1]};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_clear(maps[i]);
-    free(finder->partners);
+    free(finder->pairs);
 }
 
 Map line_pairs_find(Revision old, Revision new, const Pair *pairs, size_t pair_count)
@@ -247,7 +252,7 @@ Map line_pairs_find(Revision old, Revision new, const Pair *pairs, size_t pair_c
     Finder finder = {
         .old = old,
         .new = new,
-        .partners = allocate(old.graph->functions.count, sizeof(Function *)),
+        .pairs = allocate(old.graph->functions.count, sizeof(Pair)),
         .extents = map_new(sizeof(LineKey), sizeof(Extent)),
         .new_files = map_new(sizeof(Name), sizeof(NewFile)),
         .namesakes = map_new(sizeof(Name), sizeof(Namesakes)),
@@ -257,7 +262,7 @@ Map line_pairs_find(Revision old, Revision new, const Pair *pairs, size_t pair_c
     };
     for (const Pair *pair = pairs; pair < pairs + pair_count; pair++) {
         if (pair->old)
-            finder.partners[graph_number(old.graph, pair->old)] = pair->new;
+            finder.pairs[graph_number(old.graph, pair->old)] = *pair;
     }
     index_new_lines(&finder);
     size_t count = old.lines->count;

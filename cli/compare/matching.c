@@ -153,11 +153,13 @@ static Pair *list_pairs(const Pairing *pairing, size_t *count)
     for (size_t i = 0; i < old->functions.count; i++) {
         uint32_t partner = pairing->partners[OLD][i];
         pairs[(*count)++] = (Pair){graph_function(old, i),
-                                   partner == NO_FUNCTION ? NULL : graph_function(new, partner)};
+                                   partner == NO_FUNCTION ? NULL : graph_function(new, partner),
+                                   partner != NO_FUNCTION && pairing->is_same_build[OLD][i] &&
+                                       pairing->is_same_build[NEW][partner]};
     }
     for (size_t i = 0; i < new->functions.count; i++) {
         if (!pairing_has(pairing, NEW, i))
-            pairs[(*count)++] = (Pair){NULL, graph_function(new, i)};
+            pairs[(*count)++] = (Pair){.new = graph_function(new, i)};
     }
     return pairs;
 }
@@ -179,7 +181,7 @@ Pair *matching_pair(const Graph *old, const Graph *new, size_t *count)
     pair_by_name(&pairing, spell_without_result);
     pair_by_name(&pairing, spell_without_arguments);
     pair_by_name(&pairing, spell_as_template);
-    likeness_pair_instances(&pairing);
+    likeness_pair_renamed(&pairing);
     Pair *pairs = list_pairs(&pairing, count);
     for (int side = 0; side < SIDES; side++) {
         free(pairing.partners[side]);

@@ -11,6 +11,7 @@
 typedef struct {
     const Function *old;
     const Function *new;
+    bool is_same_build; // Both are in the very same object.
 } Pair;
 
 // Every function of both graphs is in exactly one pair. Free the array.

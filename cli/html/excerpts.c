@@ -61,7 +61,7 @@ static void write_files(Embedding *embedding, Sources *sources, const Map *wante
 
 static Map find_lines(const Graph *graph)
 {
-    CallCosts spent = call_costs_measure(graph);
+    CallCosts spent = call_costs_bound(graph);
     Map lines = line_costs_sum(&spent);
     call_costs_free(&spent);
     return lines;

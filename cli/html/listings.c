@@ -93,7 +93,7 @@ static int compare_routines(const void *left, const void *right)
 
 static void write_routines(Embedding *embedding, const RunFunctions *run)
 {
-    CallCosts spent = call_costs_measure(&run->graph);
+    CallCosts spent = call_costs_bound(&run->graph);
     Lister lister = {embedding,
                      run,
                      code_build(&spent),

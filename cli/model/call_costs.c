@@ -105,13 +105,13 @@ static void measure_by_graph(CallCosts *costs)
     free(cycle);
 }
 
-CallCosts call_costs_measure(const Graph *graph)
+static CallCosts measure(const Graph *graph, bool uses_stacks)
 {
     const Profile *profile = graph->profile;
     size_t row_size = profile->events.count * sizeof(uint64_t);
     CallCosts costs = {graph, allocate(graph->arcs.count, row_size),
                        allocate(graph->arcs.count, row_size)};
-    (profile_has_whole_stacks(profile) ? measure_by_stacks : measure_by_graph)(&costs);
+    (uses_stacks ? measure_by_stacks : measure_by_graph)(&costs);
     for (size_t i = 0; i < profile->links.count; i++) {
         const Link *link = map_at(&profile->links, i);
         uint64_t *row =
@@ -120,6 +120,16 @@ CallCosts call_costs_measure(const Graph *graph)
             costs_add(row, link->cost, profile->events.count);
     }
     return costs;
+}
+
+CallCosts call_costs_measure(const Graph *graph)
+{
+    return measure(graph, profile_has_whole_stacks(graph->profile));
+}
+
+CallCosts call_costs_bound(const Graph *graph)
+{
+    return measure(graph, false);
 }
 
 void call_costs_free(CallCosts *costs)

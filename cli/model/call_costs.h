@@ -17,6 +17,8 @@ typedef struct {
 } CallCosts;
 
 CallCosts call_costs_measure(const Graph *graph);
+// The same without the stacks, which is quicker, for a caller that only needs to know what ran.
+CallCosts call_costs_bound(const Graph *graph);
 void call_costs_free(CallCosts *costs);
 
 const uint64_t *call_costs_of_arc(const CallCosts *costs, const Arc *arc);

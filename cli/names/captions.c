@@ -161,8 +161,10 @@ static Map words_of(const Captioned *function, const Draft *draft)
     }
     const char *const places[] = {path_tail(function->file, 1), path_tail(function->object, 1),
                                   path_tail(function->file, 2)};
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        map_number(&words, &(TallyKey){key.text, key.mark, name_of(places[i]), 0});
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (strspn(places[i], "?") < strlen(places[i])) // Otherwise it is unknown.
+            map_number(&words, &(TallyKey){key.text, key.mark, name_of(places[i]), 0});
+    }
     map_clear(&seen);
     return words;
 }

@@ -9,6 +9,7 @@ const MIN_FRAME_WIDTH = 1;
 const MIN_CAPTION_WIDTH = 24;
 const CHARACTER_WIDTH = 6.6;
 const CALLERS_IN_SIGHT = 3;
+const REDRAW_MS = 300;
 
 /**
  * What a view says about its frames.
@@ -128,7 +129,7 @@ export function makeFlameGraph(source) {
   }
 
   /**
-   * Lays the graph out row by row, and draws what there is whenever it pauses.
+   * Lays the graph out row by row, with pauses, and draws what there is now and then.
    * @param {Frame} zoomed
    */
   async function show(zoomed) {
@@ -143,10 +144,14 @@ export function makeFlameGraph(source) {
     graph.style.minHeight = `${Math.max(0, (zoomed.depth - CALLERS_IN_SIGHT) * ROW_HEIGHT + view.clientHeight)}px`;
     refresh(zoomed, 0);
     reveal(zoomed);
+    let drawnAt = 0;
     for (const box of boxes) {
       if (box.frame.depth >= zoomed.depth) addChildren(box);
       if (!pacer.isDue()) continue;
-      refresh(zoomed, box.frame.depth + 1);
+      if (performance.now() - drawnAt > REDRAW_MS) {
+        refresh(zoomed, box.frame.depth + 1);
+        drawnAt = performance.now();
+      }
       await pacer.pause();
       if (layout !== layouts) return;
     }

@@ -89,6 +89,12 @@ class Pairing(Case):
         self.assertEqual(self.compare(old, new),
                          {("vector<Old<long> >::grow()", "vector<New<long> >::grow()")})
 
+    def test_a_type_that_has_moved_to_another_module(self):
+        old = {"app::Pool<A>::retain": (5, 50), "app::Queue::retain": (5, 9)}
+        self.assertEqual(self.compare(old, {"app::pool::Pool<T,_>::retain": (5, 60)}),
+                         {("app::Pool<A>::retain", "app::pool::Pool<T,_>::retain"),
+                          ("app::Queue::retain", None)})
+
     def record_both(self, file, old, new, *build):
         for name, text in (("old", old), ("new", new)):
             self.execute(*build, self.write(file, text), "-o", "t")

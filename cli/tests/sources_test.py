@@ -135,6 +135,14 @@ class Sources(Case):
         self.write("new", "events: Ir\nfl=a.c\nfn=f\n1 5\n2 950\n")
         self.assertEqual(self.changed_lines(), [(50, "2 b")])
 
+    def test_lines_without_text_are_compared_where_they_cannot_have_moved(self):
+        for file, build, expected in (("/rustc/5980/a.rs", "none", [(50, "2")]),
+                                      ("a.c", "ab12", [(50, "2")]), ("a.c", "none", [])):
+            for name, cost in (("old", 900), ("new", 950)):
+                self.write(name, f"# arcgrind-format=2\nevents: Ir\nob=lib\nfl={file}\nfn=f\n"
+                                 f"1 5\n2 {cost}\n# build-id={build} lib\n")
+            self.assertEqual(self.changed_lines(), expected)
+
     def test_a_page_embeds_only_what_is_near(self):
         files = {"work/ours.c": "ours.c", "work/.env": ".env", "far/a.c": "../far/a.c",
                  "far/b.c": str(self.directory / "far/b.c"), "far/c.c": "link.c"}
