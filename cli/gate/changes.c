@@ -6,28 +6,25 @@
 #include <stdlib.h>
 
 // Inclusive cost is that of the outermost calls, so recursive calls must not divide it.
-static void count_outermost_calls(Side *side)
+static Side side_of(const Profile *profile, uint64_t divisor)
 {
-    const Graph *graph = &side->graph;
-    side->outermost_calls = allocate(graph->functions.count, sizeof *side->outermost_calls);
-    for (size_t i = 0; i < side->profile->arcs.count; i++) {
-        const Arc *arc = map_at(&side->profile->arcs, i);
-        uint64_t *calls = &side->outermost_calls[graph->members[arc->key.callee].function];
-        if (graph_is_outermost_call(graph, arc->key.caller, arc->key.callee))
+    Graph graph = graph_build(profile, CLONES_JOINED);
+    uint64_t *outermost_calls = allocate(graph.functions.count, sizeof *outermost_calls);
+    for (size_t i = 0; i < profile->arcs.count; i++) {
+        const Arc *arc = map_at(&profile->arcs, i);
+        uint64_t *calls = &outermost_calls[graph.members[arc->key.callee].function];
+        if (graph_is_outermost_call(&graph, arc->key.caller, arc->key.callee))
             *calls = saturating_add(*calls, arc->calls.count);
     }
+    return (Side){profile, divisor, graph, outermost_calls};
 }
 
 Changes *changes_new(const Profile *old, uint64_t old_divisor, const Profile *new,
                      uint64_t new_divisor)
 {
     Changes *changes = allocate(1, sizeof *changes);
-    changes->old = (Side){.profile = old, .divisor = old_divisor};
-    changes->new = (Side){.profile = new, .divisor = new_divisor};
-    changes->old.graph = graph_build(old, CLONES_JOINED);
-    changes->new.graph = graph_build(new, CLONES_JOINED);
-    count_outermost_calls(&changes->old);
-    count_outermost_calls(&changes->new);
+    changes->old = side_of(old, old_divisor);
+    changes->new = side_of(new, new_divisor);
     changes->pairs = matching_pair(&changes->old.graph, &changes->new.graph, &changes->pair_count);
     return changes;
 }
