@@ -231,11 +231,13 @@ static void write_part_header(Writer *writer, const ThreadProfile *profile, cons
         writer_format(writer, "desc: Command: %s\n", file_header_own_command());
     if (profile->thread_name)
         writer_format(writer, "desc: Thread name: %s\n", profile->thread_name->text);
-    writer_format(writer,
-                  "desc: Timerange: Basic block %llu - %llu\ndesc: Trigger: ", part->first_block,
-                  part->last_block);
+    // The run's id is on a line that those who compare two profiles as text leave out already.
+    writer_format(writer, "desc: Timerange: Basic block %llu - %llu, run %lld-%08llx\n",
+                  part->first_block, part->last_block, part->lineage.run_time,
+                  (ULong)part->lineage.run_salt);
+    writer_text(writer, "desc: Trigger: ");
     write_on_one_line(writer, part->trigger);
-    extensions_write_header(writer, &part->label, part->ending);
+    extensions_write_header(writer, part);
 
     HChar names[COST_TEXT_SIZE];
     events_format_names(names);
@@ -251,7 +253,7 @@ void dump_part(Writer *writer, const ThreadProfile *profile, const Part *part, c
     cost_format(total_text, total);
 
     if (part->starts_file)
-        file_header_write(writer);
+        file_header_write(writer, part->is_in_main_file);
     write_part_header(writer, profile, part);
     writer_format(writer, "summary:%s\n", total_text);
     for (const Context *context = profile->used; context; context = context->next_used)

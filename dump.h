@@ -5,17 +5,8 @@
 #ifndef ARCGRIND_DUMP_H
 #define ARCGRIND_DUMP_H
 
-#include "tool/model/contexts.h"
+#include "tool/output/part.h"
 #include "tool/output/writer.h"
-
-typedef struct {
-    UInt number;
-    const HChar *trigger;
-    const HChar *ending; // of the process, in its last parts; otherwise NULL
-    Label label;
-    ULong first_block, last_block; // counts of blocks run
-    Bool starts_file;
-} Part;
 
 // The profile must be folded, and `total` must be its sum.
 void dump_part(Writer *writer, const ThreadProfile *profile, const Part *part, const ULong *total);

@@ -91,7 +91,6 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
     if (options.systime)
         systime_after_call(tid);
     fixed_random_after_syscall(tid, number, arguments, result);
-    benchmarks_after_syscall(tid, number, arguments, result);
     process_after_syscall(number);
 }
 
@@ -201,7 +200,7 @@ static void pre_clo_init(void)
     VG_(track_new_mem_startup)(mapped_at_start);
     VG_(track_new_mem_mmap)(mapped);
     VG_(track_die_mem_munmap)(unmapped);
-    VG_(atfork)(fixed_random_before_fork, NULL, process_forked_child);
+    VG_(atfork)(fixed_random_before_fork, parts_note_child, process_forked_child);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(pre_clo_init)

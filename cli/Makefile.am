@@ -67,6 +67,7 @@ sanitized_CFLAGS = $(AM_CFLAGS) $(SANITIZE_CFLAGS)
 sanitized_LDADD = $(arcgrind_LDADD)
 
 TESTS = \
+	tests/whole_run_test.py \
 	tests/flame_page_test.py tests/page_use_test.py tests/callees_test.py \
 	tests/pairing_test.py tests/sources_test.py tests/qt_test.py tests/run_test.py tests/annotate_test.py \
 	tests/as_callgrind_test.py tests/control_test.py tests/diff_test.py tests/export_test.py \

@@ -140,6 +140,7 @@ static int annotate(int argc, char **argv)
         {"threshold", 't', "PERCENT", option_percent, &limits->threshold,
          "the share that makes a line hot (default: 0.5%)"},
         SOURCE_DIRECTORY_OPTION(&settings.directories),
+        LABEL_OPTION,
         HIDE_OPTION(&settings.hiding),
         NAMES_OPTION,
         {0},

@@ -6,6 +6,7 @@
 
 #include "base/options.h"
 #include "read/benchmarks.h"
+#include "read/label_choice.h"
 #include "select/visible.h"
 #include "names/naming.h"
 #include "text/screen.h"
@@ -48,6 +49,11 @@ Screen commands_screen(Format format);
     {                                                                                              \
         "base", 0, "OLD", option_list, target, "show what changed since OLD; may be repeated"      \
     }
+#define BUDGET_OPTION(budgets)                                                                     \
+    {                                                                                              \
+        "budget", 0, "[EVENT:][LABEL:]N", limits_option_budget, &(budgets)->limits,                \
+            "exit 1 if a cost is above N; may be repeated"                                         \
+    }
 #define BY_OPTION(target)                                                                          \
     {                                                                                              \
         "by", 0, "function|label|call", option_choice, target,                                     \
@@ -67,6 +73,16 @@ Screen commands_screen(Format format);
     {                                                                                              \
         "hide", 0, "PATTERN", option_list, &(hiding)->patterns,                                    \
             "charge a function, file, object or 'system' to callers"                               \
+    }
+#define LABEL_OPTION                                                                               \
+    {                                                                                              \
+        "label", 0, "NAME", option_text, &label_choice,                                            \
+            "only this benchmark, or one call, as in 'NAME #2'"                                    \
+    }
+#define ALLOW_UNSEEN_OPTION(target)                                                                \
+    {                                                                                              \
+        "allow-unseen", 0, NULL, option_flag, target,                                              \
+            "accept a process that is missing, unseen or killed"                                   \
     }
 #define NAMES_OPTION                                                                               \
     {                                                                                              \

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "gate/evidence.h"
 #include "reports/benchmark_comparison.h"
+#include "reports/budget_lines.h"
 #include "reports/comparison.h"
 
 #include <stdlib.h>
@@ -16,9 +17,10 @@ typedef struct {
     const char *events;
     int format;
     int grouping;
-    bool allows_missing;
+    Scrutiny scrutiny;
     Listing listing;
     Limits limits;
+    Budgets budgets;
     List functions;
     Hiding hiding;
 } Settings;
@@ -27,7 +29,21 @@ static void prepare_gate(Settings *settings, const Profile *old, const Profile *
 {
     hiding_finish(&settings->hiding);
     limits_resolve(&settings->limits, settings->events, old, new);
-    evidence_check_pair(old, new, limits_have_gate(&settings->limits));
+    evidence_check_pair(old, new, settings->scrutiny);
+    evidence_check_events(&settings->limits, new);
+    budgets_resolve(&settings->budgets, settings->events, new);
+}
+
+static void judge_budgets(Settings *settings, const FunctionGate *gate, char **new_path)
+{
+    if (settings->functions.count == 0)
+        budgets_judge_total(&settings->budgets, gate->changes->new.profile,
+                            (Operands){new_path, 1});
+    for (size_t i = 0; settings->functions.count > 0 && i < gate->count; i++) {
+        const Change *change = &gate->items[i].change;
+        budgets_judge_function(&settings->budgets, change->pair.new->symbol.name,
+                               change->pair.new->inclusive, change->figures.new.calls);
+    }
 }
 
 // Both of these return whether a gate failed.
@@ -37,16 +53,17 @@ static bool compare_functions(Settings *settings, char **paths)
     Profile *old = commands_load((Operands){paths, 1}, NO_POSITIONS, &settings->hiding, NULL);
     Profile *new = commands_load((Operands){paths + 1, 1}, NO_POSITIONS, &settings->hiding, NULL);
     prepare_gate(settings, old, new);
-    if (!settings->allows_missing)
-        evidence_check_benchmarks(old, new, limits_have_gate(limits));
+    if (!settings->scrutiny.allows_missing)
+        evidence_check_benchmarks(old, new, settings->scrutiny.is_gate);
     FunctionGate gate =
         function_gate_run(old, new, &settings->functions, limits, &settings->listing);
+    judge_budgets(settings, &gate, paths + 1);
+    bool has_failed = budgets_conclude(&settings->budgets) || function_gate_has_failed(&gate);
     Screen screen = commands_screen(settings->format);
     if (settings->format == FORMAT_JSON)
-        comparison_print_json(&gate, limits);
+        comparison_print_json(&gate, limits, &settings->budgets);
     else
         comparison_print(&gate, limits, &screen);
-    bool has_failed = function_gate_has_failed(&gate);
     function_gate_free(&gate);
     profile_free(old);
     profile_free(new);
@@ -61,19 +78,20 @@ static bool compare_benchmarks(Settings *settings, char **paths)
         commands_load_benchmarks((Operands){paths + 1, 1}, grouping, &settings->hiding);
     prepare_gate(settings, old.whole, new.whole);
     evidence_check_labels(&old, limits_have_gate(&settings->limits));
-    evidence_check_labels(&new, limits_have_gate(&settings->limits));
+    evidence_check_labels(&new, settings->scrutiny.is_gate);
     BenchmarkGate gate = {.old = &old,
                           .new = &new,
                           .limits = &settings->limits,
                           .listing = settings->listing,
-                          .allows_missing = settings->allows_missing};
+                          .allows_missing = settings->scrutiny.allows_missing};
     benchmark_gate_run(&gate);
+    budgets_judge_labels(&settings->budgets, &new);
+    bool has_failed = budgets_conclude(&settings->budgets) || benchmark_gate_has_failed(&gate);
     Screen screen = commands_screen(settings->format);
     if (settings->format == FORMAT_JSON)
-        benchmark_comparison_print_json(&gate);
+        benchmark_comparison_print_json(&gate, &settings->budgets);
     else
         benchmark_comparison_print(&gate, &screen);
-    bool has_failed = benchmark_gate_has_failed(&gate);
     benchmark_gate_free(&gate);
     benchmarks_free(&old);
     benchmarks_free(&new);
@@ -100,12 +118,14 @@ static int diff(int argc, char **argv)
         BY_OPTION(&settings.grouping),
         {"fail-above", 0, "[EVENT:][LABEL:]PERCENT", limits_option_share, &settings.limits,
          "exit 1 if a cost grew by more; may be repeated"},
+        BUDGET_OPTION(&settings.budgets),
         {"floor", 0, "[EVENT:]N", limits_option_floor, &settings.limits,
          "ignore changes of N or less; may be repeated"},
         {"per-call", 0, NULL, option_flag, &listing->is_per_call,
          "compare the cost of one call of a label or function"},
-        {"allow-missing", 0, NULL, option_flag, &settings.allows_missing,
-         "accept that a benchmark has gone"},
+        {"allow-missing", 0, NULL, option_flag, &settings.scrutiny.allows_missing,
+         "accept that a benchmark has gone or was skipped"},
+        ALLOW_UNSEEN_OPTION(&settings.scrutiny.allows_unseen),
         {"function", 'f', "NAME", option_list, &settings.functions,
          "show and gate this function instead; may be repeated"},
         {"sort", 's', "self|inclusive", option_choice, &order,
@@ -124,6 +144,9 @@ static int diff(int argc, char **argv)
     if (files.count != 2)
         options_fail(&diff_command, "expected two files; 'arcgrind merge' makes one of several");
     refuse_contradictions(&settings);
+    settings.scrutiny.is_gate =
+        limits_have_gate(&settings.limits) || limits_have_gate(&settings.budgets.limits);
+    settings.budgets.is_per_call = listing->is_per_call;
     settings.format = commands_choose_format(&diff_command, settings.format, as_json);
     bool is_by_function = settings.grouping == GROUP_BY_FUNCTION;
     uint64_t default_limit = is_by_function ? DEFAULT_LIMIT : DEFAULT_LIMIT_FOR_LABEL;
@@ -134,6 +157,10 @@ static int diff(int argc, char **argv)
 
     bool has_failed = is_by_function ? compare_functions(&settings, files.items)
                                      : compare_benchmarks(&settings, files.items);
+    Screen screen = commands_screen(settings.format);
+    if (settings.format != FORMAT_JSON)
+        budget_lines_print(&settings.budgets, &screen);
+    budgets_free(&settings.budgets);
     limits_free(&settings.limits);
     list_free(&settings.functions);
     return has_failed ? EXIT_REGRESSION : EXIT_SUCCESS;

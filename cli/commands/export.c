@@ -9,6 +9,7 @@
 #include "export/gmon.h"
 #include "text/json.h"
 #include "export/pprof.h"
+#include "read/reader.h"
 
 #include <stdlib.h>
 
@@ -51,17 +52,58 @@ static void export_graph(const Settings *settings, const Profile *profile, const
     graph_free(&graph);
 }
 
-static void export_stacks(const Settings *settings, const Profile *profile, Metric *metric)
+static void export_pprof(const Settings *settings, const Profile *profile, Metric *metric)
 {
     const Events *events = &profile->events;
     Metrics all = json_columns(events, events, events, &(Metrics){metric, 1});
     Output output = output_open(settings->path);
-    if (settings->format == FORMAT_PPROF)
-        pprof_write(output.stream, profile, &all, metric->name);
-    else
-        folded_write(output.stream, &profile->tree, metric);
+    pprof_write(output.stream, profile, &all, metric->name);
     output_commit(&output);
     free(all.items);
+}
+
+typedef struct {
+    Hiding *hiding;
+    CallTree tree; // With a root for each program.
+    bool is_cut;
+} Folding;
+
+static void fold_part(const Part *part, Profile *profile, void *data)
+{
+    Folding *folding = data;
+    if (!folding->tree.event_count)
+        folding->tree = call_tree_new(profile->events.count);
+    if (profile->path_without_stacks || (!folding->is_cut && call_tree_is_cut(&profile->tree))) {
+        if (!profile_check_stacks(profile))
+            exit(EXIT_TROUBLE);
+        folding->is_cut = true;
+    }
+    Profile *visible =
+        visible_needs(folding->hiding) ? visible_copy(profile, folding->hiding) : NULL;
+    Symbol program = part_program(part);
+    if (!profile_is_empty(profile))
+        call_tree_graft(&folding->tree, &program, &(visible ? visible : profile)->tree);
+    if (visible)
+        profile_free(visible);
+    profile_clear(profile);
+}
+
+static void export_folded(Settings *settings, Operands files)
+{
+    Folding folding = {.hiding = &settings->hiding};
+    Profile *profile = profile_new(KEEP_STACKS);
+    if (!reader_add_files(profile, files.items, files.count, &(PartListener){fold_part, &folding}))
+        exit(EXIT_TROUBLE);
+    hiding_finish(&settings->hiding);
+    size_t programs = 0;
+    for (size_t i = 1; i < folding.tree.nodes.count; i++)
+        programs += call_tree_node(&folding.tree, i)->key.parent == 0;
+    Metric metric = events_choose(&profile->events, settings->event);
+    Output output = output_open(settings->path);
+    folded_write(output.stream, &folding.tree, &metric, programs > 1);
+    output_commit(&output);
+    call_tree_clear(&folding.tree);
+    profile_free(profile);
 }
 
 static void check_settings(const Settings *settings)
@@ -102,15 +144,17 @@ static int export(int argc, char **argv)
     check_settings(&settings);
     output_check_apart(settings.path, files.items);
 
-    static const unsigned needs[] = {[FORMAT_GMON] = INSTR_POSITIONS,
-                                     [FORMAT_DOT] = NO_POSITIONS,
-                                     [FORMAT_PPROF] = NEED_STACKS,
-                                     [FORMAT_FOLDED] = NEED_STACKS};
+    if (settings.format == FORMAT_FOLDED) {
+        export_folded(&settings, files);
+        return EXIT_SUCCESS;
+    }
+    static const unsigned needs[] = {
+        [FORMAT_GMON] = INSTR_POSITIONS, [FORMAT_DOT] = NO_POSITIONS, [FORMAT_PPROF] = NEED_STACKS};
     Profile *profile = commands_load(files, needs[settings.format], &settings.hiding, NULL);
     hiding_finish(&settings.hiding);
     Metric metric = events_choose(&profile->events, settings.event);
     if (needs[settings.format] == NEED_STACKS)
-        export_stacks(&settings, profile, &metric);
+        export_pprof(&settings, profile, &metric);
     else
         export_graph(&settings, profile, &metric);
     profile_free(profile);

@@ -24,6 +24,7 @@ static int write_page(const Command *command, int argc, char **argv)
          "open with this event, and offer these formulas"},
         NO_SOURCE_OPTION(&settings.lacks_source),
         SOURCE_DIRECTORY_OPTION(&settings.directories),
+        LABEL_OPTION,
         HIDE_OPTION(&hiding),
         NAMES_OPTION,
         {0},

@@ -172,6 +172,7 @@ static int paths(int argc, char **argv)
         {"limit", 'n', "N", option_count, &limit,
          "at most N paths, 0 for all (default: 10; JSON: 0)"},
         {"depth", 'd', "N", option_count, &depth, "join the paths with the same last N callers"},
+        LABEL_OPTION,
         HIDE_OPTION(&hiding),
         NAMES_OPTION,
         FORMAT_OPTION(&format),

@@ -6,6 +6,7 @@
 #include "gate/evidence.h"
 #include "select/lookup.h"
 #include "reports/benchmark_table.h"
+#include "reports/budget_lines.h"
 #include "text/cost_cells.h"
 #include "text/estimates.h"
 #include "export/history.h"
@@ -26,6 +27,9 @@ typedef struct {
     Format format;
     Selection selection;
     bool chooses_functions; // By any option.
+    Scrutiny scrutiny;
+    Budgets budgets;
+    bool is_over_budget;
 } Settings;
 
 // The function at the other end of an arc.
@@ -148,7 +152,8 @@ static void write_neighbours(Json *json, const char *key, const Neighbours *all,
     json_close(json, ']');
 }
 
-static void print_json(const Ranking *ranking, const Metrics *metrics, const Neighbours *neighbours)
+static void print_json(const Ranking *ranking, const Metrics *metrics, const Neighbours *neighbours,
+                       const Budgets *budgets)
 {
     static const char *const keys[] = {[CALLERS] = "callers", [CALLEES] = "callees"};
     const Events *events = &ranking->graph->profile->events;
@@ -169,6 +174,7 @@ static void print_json(const Ranking *ranking, const Metrics *metrics, const Nei
         json_close(&json, '}');
     }
     json_close(&json, ']');
+    budget_lines_write_json(&json, budgets);
     json_close(&json, '}');
     free(columns.items);
 }
@@ -185,10 +191,16 @@ static void print_history(const Settings *settings, const Ranking *ranking, cons
     history_print(&history, (HistoryFormat)(settings->format - FORMAT_HISTORY));
 }
 
-static void print_report(const Settings *settings, const Graph *graph, const Metrics *metrics)
+static void print_report(Settings *settings, const Graph *graph, const Metrics *metrics)
 {
     const char *function = settings->function;
     bool *is_named = function ? lookup_in_graph(function, graph) : NULL;
+    for (size_t i = 0; function && i < graph->functions.count; i++) {
+        const Function *named = graph_function(graph, i);
+        if (is_named[i])
+            budgets_judge_function(&settings->budgets, named->symbol.name, named->inclusive, 1);
+    }
+    settings->is_over_budget = budgets_conclude(&settings->budgets);
     Selection selection = settings->selection;
     selection.is_named = is_named;
     Ranking ranking = ranking_build(graph, metrics->items, &selection);
@@ -204,7 +216,7 @@ static void print_report(const Settings *settings, const Graph *graph, const Met
     if (settings->format >= FORMAT_HISTORY)
         print_history(settings, &ranking, metrics);
     else if (settings->format == FORMAT_JSON)
-        print_json(&ranking, metrics, function ? neighbours : NULL);
+        print_json(&ranking, metrics, function ? neighbours : NULL, &settings->budgets);
     else
         print_tables(settings, &ranking, metrics, function ? neighbours : NULL);
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
@@ -216,27 +228,34 @@ static void print_report(const Settings *settings, const Graph *graph, const Met
     free(is_named);
 }
 
-static void report_functions(const Settings *settings, Operands files, Hiding *hiding)
+static void report_functions(Settings *settings, Operands files, Hiding *hiding)
 {
     Profile *profile =
         commands_load(files, settings->function ? KEEP_STACKS : 0, hiding, settings->function);
     hiding_finish(hiding);
-    evidence_check_run(profile);
+    evidence_check_run(profile, settings->scrutiny);
+    budgets_resolve(&settings->budgets, settings->events, profile);
+    if (!settings->function)
+        budgets_judge_total(&settings->budgets, profile, files);
     Metrics metrics = events_choose_several(&profile->events, settings->events);
-    Graph graph =
-        graph_build(profile, settings->format >= FORMAT_HISTORY ? CLONES_JOINED : CLONES_APART);
+    bool lasts_across_builds =
+        settings->format >= FORMAT_HISTORY || (settings->function && settings->scrutiny.is_gate);
+    Graph graph = graph_build(profile, lasts_across_builds ? CLONES_JOINED : CLONES_APART);
     print_report(settings, &graph, &metrics);
     free(metrics.items);
     graph_free(&graph);
     profile_free(profile);
 }
 
-static void report_benchmarks(const Settings *settings, Operands files, Grouping grouping)
+static void report_benchmarks(Settings *settings, Operands files, Grouping grouping)
 {
     Benchmarks benchmarks = commands_load_benchmarks(files, grouping, NULL);
-    evidence_check_run(benchmarks.whole);
-    evidence_check_labels(&benchmarks, false);
-    evidence_warn_of_all_other_threads(&benchmarks);
+    evidence_check_run(benchmarks.whole, settings->scrutiny);
+    evidence_check_labels(&benchmarks, settings->scrutiny.is_gate);
+    evidence_warn_of_benchmarks(&benchmarks);
+    budgets_resolve(&settings->budgets, settings->events, benchmarks.whole);
+    budgets_judge_labels(&settings->budgets, &benchmarks);
+    settings->is_over_budget = budgets_conclude(&settings->budgets);
     Metrics metrics = events_choose_several(&benchmarks.whole->events, settings->events);
     if (settings->format >= FORMAT_HISTORY) {
         History history = history_new(&metrics);
@@ -246,7 +265,7 @@ static void report_benchmarks(const Settings *settings, Operands files, Grouping
         }
         history_print(&history, (HistoryFormat)(settings->format - FORMAT_HISTORY));
     } else if (settings->format == FORMAT_JSON) {
-        benchmark_table_print_json(&benchmarks, &metrics);
+        benchmark_table_print_json(&benchmarks, &metrics, &settings->budgets);
     } else {
         Screen screen = commands_screen(settings->format);
         ranking_print_heading(benchmarks.whole, &metrics, NULL, &screen);
@@ -278,6 +297,11 @@ static int report(int argc, char **argv)
          "only functions with TEXT in their name"},
         {"function", 'f', "NAME", option_text, &settings.function,
          "show this function's callers and callees"},
+        LABEL_OPTION,
+        BUDGET_OPTION(&settings.budgets),
+        {"allow-missing", 0, NULL, option_flag, &settings.scrutiny.allows_missing,
+         "accept that a benchmark was skipped"},
+        ALLOW_UNSEEN_OPTION(&settings.scrutiny.allows_unseen),
         HIDE_OPTION(&hiding),
         NAMES_OPTION,
         {"format", 0, "text|json|markdown|github-benchmark|bencher|bencher-v0", option_choice,
@@ -290,6 +314,10 @@ static int report(int argc, char **argv)
     settings.chooses_functions = order != NO_ORDER || selection->limit != OPTION_UNSET ||
                                  selection->threshold || selection->filter || settings.function;
     selection->order = order == NO_ORDER ? SORT_SELF : (SortOrder)order;
+    settings.scrutiny.is_gate = limits_have_gate(&settings.budgets.limits);
+    if (!settings.scrutiny.is_gate &&
+        (settings.scrutiny.allows_missing || settings.scrutiny.allows_unseen))
+        options_fail(&report_command, "--allow-missing and --allow-unseen are for --budget");
     bool is_table = settings.format == FORMAT_TEXT || settings.format == FORMAT_MARKDOWN;
     if (selection->limit == OPTION_UNSET)
         selection->limit = is_table ? DEFAULT_LIMIT : 0;
@@ -301,7 +329,12 @@ static int report(int argc, char **argv)
                                       "--by=function");
     else
         report_benchmarks(&settings, files, (Grouping)grouping);
-    return EXIT_SUCCESS;
+    // Other programs read a history, and would stumble over more lines.
+    Screen screen = is_table ? commands_screen(settings.format) : screen_for(stderr);
+    if (settings.format != FORMAT_JSON)
+        budget_lines_print(&settings.budgets, &screen);
+    budgets_free(&settings.budgets);
+    return settings.is_over_budget ? EXIT_REGRESSION : EXIT_SUCCESS;
 }
 
 const Command report_command = {"report", "FILE...",

@@ -33,7 +33,7 @@
 // With the heading, the report fits a terminal of 24 lines. A log is cut to a readable width.
 enum { REPORT_ROWS = 15, LOG_WIDTH = 120, LOG_WIDTH_PER_RATE = 10 };
 
-// How long the processes of a benchmark may outlive the program.
+// How long the processes of a run may outlive the program.
 enum { ORPHAN_SECONDS = 10 };
 
 typedef struct {
@@ -133,12 +133,11 @@ static _Noreturn void start_valgrind(const Settings *settings, const Plan *plan)
 {
     List argv = {0};
     list_add(&argv, settings->is_stable ? installation_bare_launcher() : VALGRIND);
-    list_add_all(&argv, (char *[]){"--tool=callgrind", "--tool=arcgrind", "--quiet",
-                                   "--inline-frames=yes", "--stacks=yes", NULL});
+    list_add_all(&argv,
+                 (char *[]){"--tool=callgrind", "--tool=arcgrind", "--quiet", "--inline-frames=yes",
+                            "--stacks=yes", "--trace-children=yes", NULL});
     if (settings->html)
         list_add_all(&argv, (char *[]){"--dump-instr=yes", "--collect-jumps=yes", NULL});
-    if (settings->has_benchmarks)
-        list_add(&argv, "--trace-children=yes");
     if (settings->is_repeatable)
         list_add_all(&argv,
                      (char *[]){"--fixed-random=yes", "--fixed-cpu=yes", "--fair-sched=yes", NULL});
@@ -184,7 +183,7 @@ static void print_report(const Profile *profile, const Benchmarks *benchmarks, c
     fputc('\n', stderr);
     ranking_print_heading(profile, &metrics, &rates, &screen);
     Screen whole_paths = {.out = stderr};
-    screen_field(&whole_paths, "Profile:", files->count == 1 ? files->items[0] : several);
+    screen_field(&whole_paths, "Profile:", files->count == 1 ? name : several);
     if (flame)
         screen_field(&whole_paths, "Flame:", flame);
     if (html)
@@ -198,66 +197,88 @@ static void print_report(const Profile *profile, const Benchmarks *benchmarks, c
     free(metrics.items);
 }
 
-static bool write_page(Settings *settings, const List *files, bool is_flame)
+static bool write_page(Settings *settings, char *name, bool is_flame)
 {
     const char *path = is_flame ? settings->flame : settings->html;
     PageSettings page = {
         .title = settings->program.items[0],
         .events = is_flame ? value_of(&settings->valgrind_options, EVENT_OF_STACKS_OPTION) : NULL,
-        .files = {files->items, files->count},
+        .files = {&name, 1},
         .is_flame = is_flame,
         .lacks_source = settings->lacks_source,
         .trusts_paths = true,
         .hiding = &settings->hiding,
     };
-    if (files->count > 0 && profile_page_write(path, &page))
+    if (name && profile_page_write(path, &page))
         return true;
     message("%s was not written, since the run left no %s", path,
             is_flame ? "stacks" : "profile to read");
     return false;
 }
 
-// Returns whether all that was asked for has been made.
-static bool present(Settings *settings, const Benchmarks *benchmarks, const List *files,
-                    const char *name)
-{
-    bool lacks_sources = !source_stamps_add(files, settings->started, settings->keeps_source) &&
-                         settings->keeps_source;
-    bool lacks_page = settings->html && !write_page(settings, files, false);
-    bool lacks_flame = settings->flame && !write_page(settings, files, true);
-    bool is_complete = !lacks_sources && !lacks_page && !lacks_flame;
-    if (files->count == 0 || settings->skips_report)
-        return is_complete;
-    Profile *profile = profile_new(visible_needs(&settings->hiding));
-    bool is_read = reader_add_files(profile, files->items, files->count, NULL);
-    if (is_read) {
-        profile = visible_replace(profile, &settings->hiding);
-        print_report(profile, benchmarks, files, name, lacks_flame ? NULL : settings->flame,
-                     lacks_page ? NULL : settings->html);
-    }
-    profile_free(profile);
-    return is_read && is_complete;
-}
-
-// A gate reads one file, which must hold the work of every process.
-static bool join_and_present(Settings *settings, List *files, const char *name, pid_t program,
-                             bool have_all_ended)
+static bool report_on(Settings *settings, const List *files, char *name, const char *flame,
+                      const char *html)
 {
     Benchmarks benchmarks;
-    bool is_whole =
-        benchmarks_read(&benchmarks, files->items, files->count, GROUP_BY_LABEL, NULL) &&
-        benchmarks.whole->first_pid == (uint64_t)program;
-    if (!have_all_ended)
-        message("warning: the program left processes running, so the profile is incomplete");
-    if (is_whole) {
-        joining_append_to_first(files, !have_all_ended);
-        evidence_warn_of_all_other_threads(&benchmarks);
-    } else if (files->count > 1) {
-        message("the files %s were not joined, since some are missing or bad", name);
+    Profile *profile = profile_new(visible_needs(&settings->hiding));
+    bool has_benchmarks = settings->has_benchmarks;
+    bool is_read =
+        (!has_benchmarks || benchmarks_read(&benchmarks, &name, 1, GROUP_BY_LABEL, NULL)) &&
+        (settings->skips_report || reader_add_file(profile, name, NULL));
+    if (is_read && has_benchmarks)
+        evidence_warn_of_benchmarks(&benchmarks);
+    if (is_read && !settings->skips_report) {
+        profile = visible_replace(profile, &settings->hiding);
+        print_report(profile, has_benchmarks ? &benchmarks : NULL, files, name, flame, html);
     }
-    bool is_complete = is_whole && present(settings, &benchmarks, files, name);
-    benchmarks_free(&benchmarks);
-    return is_complete;
+    if (has_benchmarks)
+        benchmarks_free(&benchmarks);
+    profile_free(profile);
+    return is_read;
+}
+
+static bool has_process_id(const char *pattern)
+{
+    while ((pattern = strchr(pattern, '%')) && pattern[1] && pattern[1] != 'p')
+        pattern += 2;
+    return pattern && pattern[1] == 'p';
+}
+
+// These are the ways to ask for several files.
+static bool wants_one_file(const Settings *settings, const char *pattern)
+{
+    const List *options = &settings->valgrind_options;
+    const char *combines = value_of(options, "--combine-dumps=");
+    const char *separates = value_of(options, "--separate-threads=");
+    const char *period = value_of(options, "--dump-every-bb=");
+    if (combines && strcmp(combines, "no") == 0)
+        return false;
+    if (settings->has_benchmarks)
+        return true;
+    bool has_dumps = value_of(options, "--dump-before=") || value_of(options, "--dump-after=") ||
+                     (period && strcmp(period, "0") != 0);
+    return !(pattern && has_process_id(pattern)) &&
+           (combines || !(has_dumps || (separates && strcmp(separates, "yes") == 0)));
+}
+
+// `name` is NULL if the run has left no file. Returns whether all that was asked for has been made.
+static bool present(Settings *settings, char *name, bool joins)
+{
+    List files = {0};
+    if (name && !joining_gather(name, joins, &files)) {
+        list_free(&files);
+        return false;
+    }
+    if (settings->keeps_source && !name)
+        message("warning: --keep-source needs a profile that is a regular file");
+    bool lacks_sources = !source_stamps_add(&files, settings->started, settings->keeps_source) &&
+                         settings->keeps_source;
+    bool lacks_page = settings->html && !write_page(settings, name, false);
+    bool lacks_flame = settings->flame && !write_page(settings, name, true);
+    bool is_read = !name || report_on(settings, &files, name, lacks_flame ? NULL : settings->flame,
+                                      lacks_page ? NULL : settings->html);
+    list_free(&files);
+    return is_read && !lacks_sources && !lacks_page && !lacks_flame;
 }
 
 // Returns a status as from waitpid: the program's, unless it succeeded and we did not.
@@ -266,7 +287,8 @@ static int profile_program(Settings *settings)
     process_survive_failed_writes();
     const List *options = &settings->valgrind_options;
     Plan plan = {
-        .environment = environment_build(settings->is_stable, &settings->variables),
+        .environment =
+            environment_build(settings->is_stable, settings->is_repeatable, &settings->variables),
         .profile_pattern = settings->output ? settings->output : value_of(options, PROFILE_OPTION),
     };
     installation_check_version();
@@ -280,22 +302,17 @@ static int profile_program(Settings *settings)
     }
     Products profiles = products_watch(
         plan.profile_pattern ? plan.profile_pattern : DEFAULT_PROFILE, plan.environment.items);
-    bool sees_orphans = settings->has_benchmarks && process_adopt_orphans();
+    bool sees_orphans = process_adopt_orphans();
     clock_gettime(CLOCK_REALTIME, &settings->started);
     pid_t child = process_fork();
     if (child == 0)
         start_valgrind(settings, &plan);
     int status = process_wait(child);
-    bool have_all_ended = !sees_orphans || process_wait_for_orphans(ORPHAN_SECONDS);
+    if (sees_orphans && !process_wait_for_orphans(ORPHAN_SECONDS))
+        message("warning: the program left processes running, whose work the profile lacks");
 
-    char *name = products_describe(&profiles, child);
-    List files = products_collect(&profiles, child);
-    if (settings->keeps_source && files.count == 0)
-        message("warning: --keep-source needs a profile that is a regular file");
-    bool is_complete = settings->has_benchmarks && files.count > 0
-                           ? join_and_present(settings, &files, name, child, have_all_ended)
-                           : present(settings, NULL, &files, name);
-    list_free(&files);
+    char *name = products_find_name(&profiles, child, WIFSIGNALED(status));
+    bool is_complete = present(settings, name, wants_one_file(settings, plan.profile_pattern));
     free(name);
     free(scratch_pattern);
     scratch_remove(scratch);

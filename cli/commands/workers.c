@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     WorkerKey key;
     const char *path; // Of its first file.
+    Name command;     // The last that it ran, or NULL.
+    uint64_t last_part;
     Name thread_name;
     bool has_data;
     bool has_estimate; // Of calls.
@@ -85,6 +87,10 @@ static Worker *worker_of(Survey *survey, const Part *part)
     Worker *worker = map_get(&survey->workers, &key);
     if (!worker->path)
         worker->path = part->path;
+    if (part->number >= worker->last_part) {
+        worker->last_part = part->number;
+        worker->command = part->command;
+    }
     if (part->thread_name && survey->unit == BY_THREAD)
         worker->thread_name = part->thread_name;
     return worker;
@@ -118,17 +124,13 @@ static void survey_part(const Part *part, Profile *profile, void *data)
 }
 
 // A process that was killed leaves an empty file: that is a worker without data.
-static void survey_files(Survey *survey, Profile *profile, Operands files)
+static FileOutcome take_empty(Lines *lines, const char *first_line, void *data)
 {
-    PartListener listener = {survey_part, survey};
-    for (size_t i = 0; i < files.count; i++) {
-        if (reader_is_placeholder(files.items, files.count, i))
-            continue;
-        if (reader_is_empty_file(files.items[i]))
-            worker_of(survey, &(Part){.path = files.items[i]});
-        else if (!reader_add_file(profile, files.items[i], &listener))
-            exit(EXIT_TROUBLE);
-    }
+    if (first_line || lines->number > 0 || lines->failed)
+        return FILE_LEFT;
+    worker_of(data, &(Part){.path = lines->path});
+    lines_close(lines);
+    return FILE_READ;
 }
 
 static void add_up_shares(Survey *survey)
@@ -191,6 +193,8 @@ static char *caption_of(const Worker *worker)
         fprintf(out, " thread %" PRIu64, worker->key.thread);
     if (worker->thread_name)
         fprintf(out, " \"%s\"", worker->thread_name);
+    if (worker->command)
+        fprintf(out, ": %s", worker->command);
     fclose(out);
     return caption;
 }
@@ -255,6 +259,7 @@ static void print_json(const Survey *survey, Name event, const uint32_t *order,
         write_count_or_null(&json, "pid", worker->key.pid, worker->key.pid != 0);
         write_count_or_null(&json, "thread", worker->key.thread, worker->key.thread != 0);
         json_string(&json, "name", worker->thread_name);
+        json_string(&json, "command", worker->command);
         json_string(&json, "file", worker->path);
         for (int f = 0; f < FIGURES; f++)
             write_count_or_null(&json, figure_names[f], worker->figures[f], worker->has_data);
@@ -294,7 +299,9 @@ static int workers(int argc, char **argv)
 
     Profile *profile = profile_new(visible_needs(&survey.hiding));
     survey.lookup = lookup_new(survey.function ? survey.function : "");
-    survey_files(&survey, profile, files);
+    if (!reader_add_mixed_files(profile, files.items, files.count,
+                                &(PartListener){survey_part, &survey}, take_empty))
+        exit(EXIT_TROUBLE);
     hiding_finish(&survey.hiding);
     if (survey.function && !lookup_conclude(&survey.lookup)) {
         message("no function matches '%s'", survey.function);

@@ -22,7 +22,7 @@ static char **name_frames(const CallTree *tree)
     return names;
 }
 
-void folded_write(FILE *out, const CallTree *tree, const Metric *metric)
+void folded_write(FILE *out, const CallTree *tree, const Metric *metric, bool shows_roots)
 {
     char **names = name_frames(tree);
     uint32_t *order = call_tree_order(tree);
@@ -33,7 +33,7 @@ void folded_write(FILE *out, const CallTree *tree, const Metric *metric)
         uint32_t depth = depths[order[i]];
         uint64_t cost = metric_value(metric, node->self);
         path[depth] = names[node->key.symbol];
-        for (uint32_t level = 1; cost > 0 && level <= depth; level++) {
+        for (uint32_t level = shows_roots ? 1 : 2; cost > 0 && level <= depth; level++) {
             fputs_unlocked(path[level], out);
             putc_unlocked(level < depth ? ';' : ' ', out);
         }

@@ -7,6 +7,6 @@
 
 #include <stdio.h>
 
-void folded_write(FILE *out, const CallTree *tree, const Metric *metric);
+void folded_write(FILE *out, const CallTree *tree, const Metric *metric, bool shows_roots);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "gate/evidence.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static const uint64_t no_costs[MAX_EVENTS];
@@ -65,20 +66,35 @@ static bool is_judged(const BenchmarkGate *gate, const BenchmarkPair *pair)
     const Benchmark *row = benchmark_of(pair);
     BenchmarkKey first_call = row->key;
     first_call.call = 1;
+    if (row->was_skipped || (pair->old && pair->old->was_skipped))
+        return false;
     return (pair->old && pair->new) || !row->key.label ||
            (row->key.call == REMAINING_CALLS && row->calls == 0 &&
             map_find(&gate->old->rows, &first_call) && map_find(&gate->new->rows, &first_call));
 }
 
+// Half the calls at twice the cost would pass.
+static void check_calls(const BenchmarkPair *pair)
+{
+    uint64_t before = pair->old->calls;
+    uint64_t after = pair->new->calls;
+    for (size_t i = 0; after > 0 && after < before && i < pair->verdicts.count; i++) {
+        const Verdict *verdict = &pair->verdicts.items[i];
+        Figures each = {{verdict->figures.old.cost, before}, {verdict->figures.new.cost, after}};
+        if (figures_exceed(each, each.old.cost, verdict->limit, verdict->event->floor))
+            fail("a gate cannot judge %s: its calls fell from %" PRIu64 " to %" PRIu64
+                 ", and each costs more; use --per-call, or --allow-missing",
+                 benchmark_name(pair->new), before, after);
+    }
+}
+
 static void check_evidence(const BenchmarkGate *gate, const BenchmarkPair *pair)
 {
     Name name = benchmark_name(pair->new);
-    if (pair->verdicts.count > 0 && profile_is_empty(pair->new->profile)) {
-        if (!profile_is_empty(pair->old->profile))
-            fail("%s holds no cost for %s, so a gate on it would pass whatever the program did",
-                 gate->new->whole->first_path, name);
-        message("warning: %s has no cost in either profile; was collection on?", name);
-    }
+    if (pair->verdicts.count > 0 && pair->new->calls > 0 && profile_is_empty(pair->new->profile))
+        evidence_refuse_empty(gate->new->whole, name);
+    if (pair->outcome == OUTCOME_PASSED && !gate->listing.is_per_call && !gate->allows_missing)
+        check_calls(pair);
     OtherThreads old =
         evidence_other_threads(name, gate->old->whole, pair->old->costs,
                                (Quotient){pair->old->other_threads, pair->figures.old.calls});
@@ -102,6 +118,8 @@ static void explain(const BenchmarkGate *gate, BenchmarkPair *pair)
     pair->changes = changes_new(pair->old->profile, pair->figures.old.calls, pair->new->profile,
                                 pair->figures.new.calls);
     changes_list(pair->changes, gate->limits, event, &gate->listing, NULL);
+    if (failure)
+        changes_trace_to_own_code(pair->changes);
 }
 
 static void judge(const BenchmarkGate *gate, BenchmarkPair *pair)

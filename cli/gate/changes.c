@@ -2,6 +2,7 @@
 #include "gate/changes.h"
 
 #include "base/memory.h"
+#include "select/visible.h"
 
 #include <stdlib.h>
 
@@ -35,13 +36,25 @@ static void free_side(Side *side)
     free(side->outermost_calls);
 }
 
-void changes_free(Changes *changes)
+static void free_lists(Changes *changes)
 {
     free_side(&changes->old);
     free_side(&changes->new);
     free(changes->pairs);
     free(changes->items);
     free(changes);
+}
+
+void changes_free(Changes *changes)
+{
+    Changes *own = changes->in_own_code;
+    if (own) {
+        Profile *profiles[] = {(Profile *)own->old.profile, (Profile *)own->new.profile};
+        free_lists(own);
+        profile_free(profiles[0]);
+        profile_free(profiles[1]);
+    }
+    free_lists(changes);
 }
 
 static Quotient quotient_of(const Side *side, const Metric *metric, const Function *function,
@@ -120,6 +133,29 @@ void changes_list(Changes *changes, const Limits *limits, const GatedEvent *even
         changes->beyond_limit = changes->count - listing->limit;
         changes->count = listing->limit;
     }
+}
+
+void changes_trace_to_own_code(Changes *changes)
+{
+    Hiding libraries = {0};
+    list_add_all(&libraries.patterns,
+                 (char *[]){SYSTEM_PATTERN, "malloc", "calloc", "realloc", "operator new*",
+                            "__rust_*", "__rustc::*", "__rg_*", "mi_*", "_mi_*", "je_*", "_rjem_*",
+                            NULL});
+    const Change *largest = changes->items;
+    const Change *end = changes->items + changes->count;
+    while (largest < end && figures_growth(largest->figures) <= 0)
+        largest++;
+    if (largest < end && !changes->listing.is_inclusive &&
+        hiding_covers(&libraries, change_symbol(largest))) {
+        Changes *own =
+            changes_new(visible_copy(changes->old.profile, &libraries), changes->old.divisor,
+                        visible_copy(changes->new.profile, &libraries), changes->new.divisor);
+        changes_list(own, changes->limits, changes->event, &changes->listing, NULL);
+        changes->in_own_code = own;
+    }
+    list_free(&libraries.patterns);
+    free(libraries.has_matched);
 }
 
 const Symbol *change_symbol(const Change *change)

@@ -26,7 +26,7 @@ typedef struct {
     Percent threshold;
 } Listing;
 
-typedef struct {
+typedef struct Changes {
     Side old, new;
     Pair *pairs;
     size_t pair_count;
@@ -38,6 +38,7 @@ typedef struct {
     Change *items; // The largest first.
     size_t count;
     size_t beyond_limit;
+    struct Changes *in_own_code; // Or NULL. It owns its profiles.
 } Changes;
 
 // Pairs the functions. The profiles must outlive the result.
@@ -49,6 +50,10 @@ void changes_free(Changes *changes);
 // under --per-call, each of those is divided by its own calls.
 void changes_list(Changes *changes, const Limits *limits, const GatedEvent *event,
                   const Listing *listing, const bool *is_named);
+
+// If the largest growth is in a library or an allocator, lists the changes again with those charged
+// to their callers. Comes after changes_list().
+void changes_trace_to_own_code(Changes *changes);
 
 // The figures of a listed pair in any of the events.
 Figures changes_figures(const Changes *changes, Pair pair, const GatedEvent *event);

@@ -2,6 +2,7 @@
 #include "gate/evidence.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,19 +20,52 @@ static void object(bool is_gate, char *cause)
         exit(EXIT_TROUBLE);
 }
 
-static void check_ending(const Profile *profile, bool is_gate)
+// The reader has warned of what is incomplete or unseen, and has said what to do.
+static void check_wholeness(const Profile *profile, Scrutiny scrutiny, bool accepts_signal)
 {
-    // The reader has warned of this already.
-    if (is_gate && profile->traits[TRAIT_INCOMPLETE])
-        object(is_gate, string_format("%s is incomplete", profile->first_path));
-    if (profile->facts.was_signalled)
-        object(is_gate, string_format("%s is of a run in which a signal ended a process",
-                                      profile->first_path));
+    const RunFacts *facts = &profile->facts;
+    const char *path = profile->first_path;
+    bool refuses_unseen = scrutiny.is_gate && !scrutiny.allows_unseen;
+    if (scrutiny.is_gate && profile->traits[TRAIT_INCOMPLETE])
+        object(true, string_format("%s is incomplete", path));
+    if (facts->was_signalled)
+        object(scrutiny.is_gate && !accepts_signal,
+               string_format("%s is of a run in which a signal ended a process", path));
+    if (facts->has_signalled_child)
+        object(refuses_unseen, string_format("%s is of a run in which a signal ended a child "
+                                             "process (see --allow-unseen)",
+                                             path));
+    if (refuses_unseen && run_facts_have_unseen(facts))
+        object(true,
+               string_format("%s is incomplete without that work (see --allow-unseen)", path));
+    if (scrutiny.is_gate && profile->is_piece_of_run)
+        message("warning: %s is only one file of its run; the name without a suffix stands for all",
+                path);
 }
 
-void evidence_check_run(const Profile *profile)
+static void check_outcome(const Profile *profile, Scrutiny scrutiny)
 {
-    check_ending(profile, false);
+    if (profile->facts.skipped)
+        object(scrutiny.is_gate && !scrutiny.allows_missing,
+               string_format("%s is of a run that skipped %s (see --allow-missing)",
+                             profile->first_path, profile->facts.skipped));
+    if (scrutiny.is_gate && profile_is_empty(profile))
+        fail("%s holds no cost, so a gate on it would pass whatever the program did",
+             profile->first_path);
+}
+
+// Without a baseline, nothing shows that an error is the program's usual outcome.
+void evidence_check_run(const Profile *profile, Scrutiny scrutiny)
+{
+    const RunFacts *facts = &profile->facts;
+    check_wholeness(profile, scrutiny, scrutiny.allows_unseen);
+    if (scrutiny.is_gate && facts->exit_status != 0)
+        object(!scrutiny.allows_unseen,
+               string_format("%s is of a run that exited with %" PRIu64 " (see --allow-unseen)",
+                             profile->first_path, facts->exit_status));
+    if (scrutiny.is_gate && facts->failed_children > 0)
+        message("warning: %s is of a run in which a child process failed", profile->first_path);
+    check_outcome(profile, scrutiny);
 }
 
 static void compare_conditions(const Profile *old, const Profile *new)
@@ -46,21 +80,52 @@ static void compare_conditions(const Profile *old, const Profile *new)
     }
 }
 
-void evidence_check_pair(const Profile *old, const Profile *new, bool is_gate)
+// A program that is always stopped by a signal can be accepted, but a new crash cannot.
+void evidence_check_pair(const Profile *old, const Profile *new, Scrutiny scrutiny)
 {
-    check_ending(old, is_gate);
-    check_ending(new, is_gate);
-    if (old->facts.has_exit_status && old->facts.exit_status == 0 && new->facts.exit_status != 0)
-        object(is_gate,
-               string_format("%s is of a run that exited with %" PRIu64 " where %s exited with 0",
-                             new->first_path, new->facts.exit_status, old->first_path));
-    if (old->facts.has_exit_status && !old->facts.has_failed_child && new->facts.has_failed_child)
-        object(is_gate, string_format("%s is of a run in which a child process failed, unlike %s",
-                                      new->first_path, old->first_path));
-    if (is_gate && profile_is_empty(new))
-        fail("%s holds no cost, so a gate on it would pass whatever the program did",
-             new->first_path);
+    const RunFacts *before = &old->facts;
+    const RunFacts *after = &new->facts;
+    bool accepts_signal = scrutiny.allows_unseen && before->was_signalled;
+    check_wholeness(old, scrutiny, accepts_signal);
+    check_wholeness(new, scrutiny, accepts_signal);
+    if (before->has_exit_status && after->exit_status != 0 &&
+        after->exit_status != before->exit_status)
+        object(scrutiny.is_gate, string_format("%s is of a run that exited with %" PRIu64
+                                               " where %s exited with %" PRIu64,
+                                               new->first_path, after->exit_status, old->first_path,
+                                               before->exit_status));
+    if (before->has_exit_status && after->failed_children > before->failed_children)
+        object(scrutiny.is_gate && !scrutiny.allows_unseen,
+               string_format("%s is of a run in which a child process failed, unlike %s",
+                             new->first_path, old->first_path));
+    check_outcome(new, scrutiny);
     compare_conditions(old, new);
+}
+
+static bool counts_allocations(const Metric *metric, const Events *events)
+{
+    for (size_t i = 0; i < metric->count; i++) {
+        if (text_after(events->names[i], "Alloc") && metric->weights[i] != metric->deductions[i])
+            return true;
+    }
+    return false;
+}
+
+void evidence_check_events(const Limits *limits, const Profile *profile)
+{
+    for (size_t i = 0; profile->facts.unseen_allocator && i < limits->event_count; i++) {
+        const GatedEvent *event = &limits->events[i];
+        if (counts_allocations(&event->new, &profile->events))
+            object(limits_cover(limits, event),
+                   string_format("%s lacks some allocations, since %s", profile->first_path,
+                                 profile->facts.unseen_allocator));
+    }
+}
+
+void evidence_refuse_empty(const Profile *profile, Name name)
+{
+    fail("%s holds no cost for %s, so a gate on it would pass whatever the program did",
+         profile->first_path, name);
 }
 
 void evidence_check_labels(const Benchmarks *benchmarks, bool is_gate)
@@ -101,7 +166,7 @@ void evidence_warn_of_other_threads(const OtherThreads *threads)
                 number_share(uncounted, all_work(threads)).text, threads->name);
 }
 
-void evidence_warn_of_all_other_threads(const Benchmarks *benchmarks)
+void evidence_warn_of_benchmarks(const Benchmarks *benchmarks)
 {
     for (size_t i = 0; i < benchmarks->rows.count; i++) {
         const Benchmark *row = benchmarks_at(benchmarks, i);
@@ -132,4 +197,17 @@ void evidence_check_other_threads(const OtherThreads *old, const OtherThreads *n
              new->name, figures_quotient_text(figures.new).text,
              figures_quotient_text(figures.old).text);
     evidence_warn_of_other_threads(new);
+}
+
+void evidence_check_budget(Name name, const Verdicts *verdicts, uint64_t uncounted)
+{
+    const Verdict *verdict = verdict_on_instructions(verdicts);
+    if (!verdict || verdict->has_failed || verdict->event->new.name != name_of(INSTRUCTIONS))
+        return;
+    Quotient all = {saturating_add(verdict->figures.new.cost, uncounted),
+                    verdict->figures.new.calls};
+    if (figures_is_above(all, verdict->limit))
+        fail("a gate cannot judge %s: threads that were there before ran %s instructions during "
+             "it; " THREADS_ADVICE,
+             name, number_grouped(uncounted).text);
 }

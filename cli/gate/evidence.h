@@ -7,11 +7,24 @@
 #include "gate/limits.h"
 #include "read/benchmarks.h"
 
-// Warns if a signal ended the run.
-void evidence_check_run(const Profile *profile);
+// Whether a verdict depends on the profiles, and what the user accepts on purpose.
+typedef struct {
+    bool is_gate;
+    bool allows_unseen;
+    bool allows_missing;
+} Scrutiny;
+
+// Checks how a run ended, where there is no other to compare it with.
+void evidence_check_run(const Profile *profile, Scrutiny scrutiny);
 
 // Checks how both runs ended, and warns if they ran under different conditions.
-void evidence_check_pair(const Profile *old, const Profile *new, bool is_gate);
+void evidence_check_pair(const Profile *old, const Profile *new, Scrutiny scrutiny);
+
+// Ends the command if a limit is on allocations, and the profile could not count them all.
+void evidence_check_events(const Limits *limits, const Profile *profile);
+
+// For a benchmark that has a limit and no cost.
+_Noreturn void evidence_refuse_empty(const Profile *profile, Name name);
 
 // Checks that there are labels to go by.
 void evidence_check_labels(const Benchmarks *benchmarks, bool is_gate);
@@ -31,7 +44,11 @@ OtherThreads evidence_other_threads(Name name, const Profile *profile, const uin
 
 // Warns if they did much of the work.
 void evidence_warn_of_other_threads(const OtherThreads *threads);
-void evidence_warn_of_all_other_threads(const Benchmarks *benchmarks);
+// The same for each benchmark.
+void evidence_warn_of_benchmarks(const Benchmarks *benchmarks);
+
+// Ends the command if a budget was kept only without their work.
+void evidence_check_budget(Name name, const Verdicts *verdicts, uint64_t uncounted);
 
 // Ends the command if their work grew by more than the verdicts allow, and otherwise warns as
 // above.

@@ -51,6 +51,11 @@ static uint64_t whole_part(Quotient quotient)
     return quotient.cost / quotient.calls;
 }
 
+bool figures_is_above(Quotient quotient, uint64_t most)
+{
+    return whole_part(quotient) > most || (whole_part(quotient) == most && !is_whole(quotient));
+}
+
 static const char *sign_of(long double growth)
 {
     if (growth == 0)

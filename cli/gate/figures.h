@@ -25,6 +25,8 @@ long double figures_distance(Figures figures);
 // side's calls. Any growth is above a share of 0.
 bool figures_exceed(Figures figures, uint64_t base, Percent share, uint64_t floor);
 
+bool figures_is_above(Quotient quotient, uint64_t most);
+
 Number figures_quotient_text(Quotient quotient); // 1,234 or 1,234.50
 Number figures_change_text(Figures figures);     // +1,234
 Number figures_percent_text(Figures figures);    // +12.34%

@@ -59,13 +59,18 @@ static void judge_functions(FunctionGate *gate, const List *functions, Limits *l
 
 static void judge_total(FunctionGate *gate, Limits *limits, const Listing *listing)
 {
-    changes_list(gate->changes, limits, limits->events, listing, NULL);
     Subject total = {.old = gate->changes->old.profile->totals,
                      .new = gate->changes->new.profile->totals,
                      .old_calls = 1,
                      .new_calls = 1};
     gate->items[gate->count++].verdicts = limits_judge(limits, &total);
     limits_check_matched(limits, "a label, without --by");
+    const Verdict *failure = verdicts_failure(&gate->items->verdicts);
+    bool is_unlisted = failure && failure->event >= limits->events + limits->listed_count;
+    changes_list(gate->changes, limits, is_unlisted ? failure->event : limits->events, listing,
+                 NULL);
+    if (failure)
+        changes_trace_to_own_code(gate->changes);
 }
 
 static OtherThreads other_threads_of(const Profile *profile)

@@ -2,9 +2,8 @@
 #include "gate/limits.h"
 
 #include "base/memory.h"
-#include "names/spelling.h"
+#include "select/labels.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,14 +23,28 @@ void limits_option_share(const Option *option, const char *text)
     const char *value = add_limit(shares, text);
     Limit *limit = &shares->items[shares->count - 1];
     option_percent(&(Option){.name = option->name, .target = &limit->value}, value);
+    if (!strchr(value, '%'))
+        fail("--%s needs a percent sign, as in %s%%; for a limit on the cost itself, use --budget",
+             option->name, text);
+}
+
+static void add_count(LimitList *list, const Option *option, const char *text)
+{
+    const char *value = add_limit(list, text);
+    if (!parse_number(value, &list->items[list->count - 1].value))
+        fail("--%s takes a whole number, not '%s'", option->name, value);
+}
+
+void limits_option_budget(const Option *option, const char *text)
+{
+    Limits *limits = option->target;
+    limits->are_budgets = true;
+    add_count(&limits->shares, option, text);
 }
 
 void limits_option_floor(const Option *option, const char *text)
 {
-    LimitList *floors = &((Limits *)option->target)->floors;
-    const char *value = add_limit(floors, text);
-    if (!parse_number(value, &floors->items[floors->count - 1].value))
-        fail("--%s takes a whole number, not '%s'", option->name, value);
+    add_count(&((Limits *)option->target)->floors, option, text);
 }
 
 static bool is_event(Name name, const Profile *old, const Profile *new)
@@ -126,39 +139,13 @@ void limits_free(Limits *limits)
     free(limits->events);
 }
 
-// How closely a pattern fits a name: 0 not at all, and a pattern with more text of its own more
-// closely. No pattern fits as well as the name itself.
-enum { ANY_NAME = 1, EXACT_NAME = 1 << 24 };
-
-static size_t closeness_to(const char *pattern, const char *name)
-{
-    if (strcmp(pattern, name) == 0)
-        return EXACT_NAME + strlen(name);
-    size_t closeness = ANY_NAME + 1;
-    for (const char *next = pattern; *next; next++)
-        closeness += *next != '*' && *next != '?';
-    return fnmatch(pattern, name, 0) == 0 ? closeness : 0;
-}
-
 static size_t closeness_of(const Limit *limit, const Subject *subject)
 {
+    enum { ANY_NAME = 1 };
     if (!limit->pattern || !subject->name)
         return limit->pattern ? 0 : ANY_NAME;
-    Name name = subject->name;
-    const Name forms[] = {name, spelling_without_parameters(name), spelling_brief(name),
-                          spelling_short(name)};
-    size_t closest = 0;
-    for (size_t i = 0; i < (subject->is_function ? COUNT_OF(forms) : 1); i++) {
-        closest = larger(closest, closeness_to(limit->pattern, forms[i]));
-        if (subject->call_suffix) {
-            char *call = string_format("%s%s", forms[i], subject->call_suffix);
-            size_t closeness = closeness_to(limit->pattern, call);
-            // One call is more specific than any spelling of the name of all.
-            closest = larger(closest, closeness + (closeness >= EXACT_NAME ? EXACT_NAME : 0));
-            free(call);
-        }
-    }
-    return closest;
+    return labels_closeness(limit->pattern,
+                            (LabelName){subject->name, subject->call_suffix, subject->is_function});
 }
 
 void limits_notice(Limits *limits, const Subject *subject)
@@ -172,9 +159,24 @@ void limits_check_matched(const Limits *limits, const char *kind)
     for (size_t i = 0; i < limits->shares.count; i++) {
         const Limit *limit = &limits->shares.items[i];
         if (limit->pattern && !limit->has_matched)
-            fail("--fail-above names '%s', which is neither an event of these profiles nor %s",
-                 limit->pattern, kind);
+            fail("--%s names '%s', which is neither an event of these profiles nor %s",
+                 limits->are_budgets ? "budget" : "fail-above", limit->pattern, kind);
     }
+}
+
+static bool is_for_event(const Limits *limits, const Limit *limit, const GatedEvent *event)
+{
+    return limit->event ? limit->event == event->new.name
+                        : event < limits->events + limits->listed_count;
+}
+
+bool limits_cover(const Limits *limits, const GatedEvent *event)
+{
+    for (size_t i = 0; i < limits->shares.count; i++) {
+        if (is_for_event(limits, &limits->shares.items[i], event))
+            return true;
+    }
+    return false;
 }
 
 // The closest name wins, then the limit that names the event, and then the last.
@@ -185,9 +187,7 @@ static const Limit *choose_limit(const Limits *limits, const GatedEvent *event,
     size_t highest = 0;
     for (size_t i = 0; i < limits->shares.count; i++) {
         const Limit *limit = &limits->shares.items[i];
-        bool is_for_event = limit->event ? limit->event == event->new.name
-                                         : event < limits->events + limits->listed_count;
-        size_t closeness = is_for_event ? closeness_of(limit, subject) : 0;
+        size_t closeness = is_for_event(limits, limit, event) ? closeness_of(limit, subject) : 0;
         size_t rank = 2 * closeness + (limit->event != NULL);
         if (closeness > 0 && rank >= highest) {
             chosen = limit;
@@ -209,9 +209,11 @@ Verdicts limits_judge(Limits *limits, const Subject *subject)
         Figures figures = {{metric_value(&event->old, subject->old), subject->old_calls},
                            {metric_value(&event->new, subject->new), subject->new_calls}};
         uint64_t base = metric_value(&event->old, subject->base ? subject->base : subject->old);
+        bool has_failed = limits->are_budgets
+                              ? figures_is_above(figures.new, limit->value)
+                              : figures_exceed(figures, base, limit->value, event->floor);
         verdicts.items[verdicts.count++] =
-            (Verdict){event, figures, limit->value, subject->base != NULL,
-                      figures_exceed(figures, base, limit->value, event->floor)};
+            (Verdict){event, figures, limit->value, subject->base != NULL, has_failed};
     }
     return verdicts;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The limits of --fail-above and --floor, and the verdicts that follow from them. Only the profiles
-// tell an event from a label, so limits are read in two steps.
+// The limits of --fail-above and --floor, or of --budget, and the verdicts that follow from them.
+// Only the profiles tell an event from a label, so limits are read in two steps.
 #ifndef ARCGRIND_GATE_LIMITS_H
 #define ARCGRIND_GATE_LIMITS_H
 
@@ -10,7 +10,7 @@
 
 typedef struct {
     Name scope;     // What stands before the number, or NULL.
-    uint64_t value; // A percentage, or for a floor a count.
+    uint64_t value; // A percentage, or for a floor or a budget a count.
     Name event;     // Or NULL.
     Name pattern;   // For labels or functions, or NULL.
     bool has_matched;
@@ -30,6 +30,7 @@ typedef struct {
 // Starts zeroed.
 typedef struct {
     LimitList shares, floors;
+    bool are_budgets; // The shares are then costs, which the new side must not exceed.
     GatedEvent *events;
     size_t event_count;
     size_t listed_count; // The first so many are those of -e. A limit that names none is for each.
@@ -48,7 +49,7 @@ typedef struct {
 typedef struct {
     const GatedEvent *event;
     Figures figures;
-    Percent limit;
+    uint64_t limit; // A percentage, or a budget.
     bool is_share_of_total;
     bool has_failed;
 } Verdict;
@@ -61,6 +62,7 @@ typedef struct {
 
 // Ways to store an option whose target is a Limits.
 void limits_option_share(const Option *option, const char *text);
+void limits_option_budget(const Option *option, const char *text);
 void limits_option_floor(const Option *option, const char *text);
 
 // Finds the events. `events` is the list of -e, or NULL for the first that both profiles have.
@@ -75,6 +77,9 @@ void limits_check_matched(const Limits *limits, const char *kind);
 
 // Notices the subject, and gives a verdict for each event that has a limit for it.
 Verdicts limits_judge(Limits *limits, const Subject *subject);
+
+// Whether any limit is for the event.
+bool limits_cover(const Limits *limits, const GatedEvent *event);
 
 // The first that failed, or NULL.
 const Verdict *verdicts_failure(const Verdicts *verdicts);

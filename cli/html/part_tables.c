@@ -163,7 +163,7 @@ static void write_code(const Writer *writer)
 }
 
 void part_tables_write(Embedding *embedding, const RunFunctions *run, const Profile *part,
-                       Hiding *hiding)
+                       Hiding *hiding, const Symbol *root)
 {
     Writer writer;
     start(&writer, embedding, run, part);
@@ -178,7 +178,12 @@ void part_tables_write(Embedding *embedding, const RunFunctions *run, const Prof
     finish(&writer);
     profile_free(visible);
 
-    json_count(&embedding->json, "nodeCount", part->tree.nodes.count);
+    CallTree rooted = call_tree_new(part->tree.event_count);
+    if (root && part->tree.nodes.count > 1)
+        call_tree_graft(&rooted, root, &part->tree);
+    const CallTree *tree = root ? &rooted : &part->tree;
+    json_count(&embedding->json, "nodeCount", tree->nodes.count);
     if (!part->path_without_stacks)
-        write_stacks(embedding, run, &part->tree);
+        write_stacks(embedding, run, tree);
+    call_tree_clear(&rooted);
 }

@@ -17,7 +17,8 @@
 #include "html/embedding.h"
 #include "select/hiding.h"
 
+// `root` is NULL, or a frame to put above all stacks.
 void part_tables_write(Embedding *embedding, const RunFunctions *run, const Profile *part,
-                       Hiding *hiding);
+                       Hiding *hiding, const Symbol *root);
 
 #endif

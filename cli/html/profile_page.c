@@ -26,6 +26,7 @@ typedef struct {
     RunFunctions runs[RUNS];
     Pair *pairs;
     size_t pair_count;
+    bool has_several_programs; // In some run.
     Metrics chosen;
     Hiding *hiding;
     Embedding embedding;
@@ -118,6 +119,31 @@ static void write_choice(Json *json, const char *key, const char *kind, uint64_t
     free(text);
 }
 
+typedef struct {
+    uint64_t pid;
+    Name command; // The last that it ran, or NULL.
+} Process;
+
+static Name shown_command(const Page *page, const char *command)
+{
+    return command && page->settings->lacks_source ? name_intern(command, strcspn(command, " \t"))
+                                                   : command;
+}
+
+static bool has_several_programs(const Recording *recording)
+{
+    Name first = NULL;
+    for (size_t i = 0; i < recording->part_count; i++) {
+        if (!recording->parts[i].part.command || profile_is_empty(recording->parts[i].profile))
+            continue;
+        Name program = part_program(&recording->parts[i].part).name;
+        if (first && program != first)
+            return true;
+        first = program;
+    }
+    return false;
+}
+
 // Processes are numbered in order of arrival, since two runs have no pid in common.
 static void write_part(Page *page, const RunFunctions *run, const RecordedPart *recorded, Map *pids)
 {
@@ -127,27 +153,38 @@ static void write_part(Page *page, const RunFunctions *run, const RecordedPart *
     json_count(json, "process", map_number(pids, &part->pid) + 1);
     json_count(json, "number", part->number);
     json_count(json, "thread", part->thread);
-    write_choice(json, "processName", "Process", part->pid, NULL);
+    write_choice(json, "processName", "Process", part->pid,
+                 shown_command(page, ((const Process *)map_get(pids, &part->pid))->command));
     write_choice(json, "partName", "Part", part->number, part->trigger);
     write_choice(json, "threadName", "Thread", part->thread, part->thread_name);
     json_open(json, "totals", '[');
     for (size_t i = 0; i < recorded->profile->events.count; i++)
         json_count(json, NULL, recorded->profile->totals[i]);
     json_close(json, ']');
-    part_tables_write(&page->embedding, run, recorded->profile, page->hiding);
+    Symbol program = part_program(part);
+    part_tables_write(&page->embedding, run, recorded->profile, page->hiding,
+                      page->has_several_programs ? &program : NULL);
     json_close(json, '}');
 }
 
 static void write_runs(Page *page)
 {
     Json *json = &page->embedding.json;
+    for (size_t i = 0; i < page->run_count; i++)
+        page->has_several_programs |= has_several_programs(&page->recordings[i]);
     json_open(json, "runs", '[');
     for (size_t i = 0; i < page->run_count; i++) {
         const Recording *recording = &page->recordings[i];
-        Map pids = map_new(sizeof(uint64_t), sizeof(uint64_t));
+        Map pids = map_new(sizeof(uint64_t), sizeof(Process));
+        for (size_t j = 0; j < recording->part_count; j++) {
+            const Part *part = &recording->parts[j].part;
+            ((Process *)map_get(&pids, &part->pid))->command = part->command;
+        }
         json_open(json, NULL, '{');
         json_string(json, "name", recording->whole->first_path);
-        json_bool(json, "isIncomplete", recording->whole->traits[TRAIT_INCOMPLETE]);
+        json_bool(json, "isIncomplete",
+                  recording->whole->traits[TRAIT_INCOMPLETE] ||
+                      run_facts_have_unseen(&recording->whole->facts));
         json_count(json, "decimals", recording->decimals);
         json_bool(json, "hasCalls", !recording->is_folded);
         json_open(json, "parts", '[');
@@ -194,8 +231,7 @@ static void write_heading(Page *page)
     bool has_patterns = page->hiding == settings->hiding;
     const char *command = profile->command ? profile->command : "";
     json_string(json, "title", settings->title ? settings->title : profile->first_path);
-    json_string(json, "command",
-                settings->lacks_source ? name_intern(command, strcspn(command, " \t")) : command);
+    json_string(json, "command", shown_command(page, command));
     json_string(json, "firstView", settings->is_flame ? "flame" : "functions");
     json_bool(json, "hasSource", !settings->lacks_source);
     json_open(json, "hiding", '{');

@@ -10,6 +10,11 @@
 
 enum { STABLE_DIRECTORY_LENGTH = 200 };
 
+// Lazy binding charges a symbol's look-up to whichever benchmark calls it first. OpenMP's threads
+// spin for a while before they sleep, in GCC's runtime and in LLVM's.
+static const char *const repeatable_settings[] = {"LD_BIND_NOW=1", "OMP_WAIT_POLICY=passive",
+                                                  "GOMP_SPINCOUNT=0", "KMP_BLOCKTIME=0"};
+
 // The program sees the tool's directory in VALGRIND_LIB and LD_PRELOAD, where its length moves the
 // stack and keeps the dynamic loader busy. Slashes bring it to the same length in any prefix.
 static char *padded_tool_setting(const char *directory)
@@ -39,7 +44,7 @@ static void apply(List *environment, const char *setting)
     list_take(environment, entry);
 }
 
-List environment_build(bool is_stable, const List *settings)
+List environment_build(bool is_stable, bool is_repeatable, const List *settings)
 {
     const char *directory = installation_select_tool();
     List environment = {0};
@@ -49,6 +54,8 @@ List environment_build(bool is_stable, const List *settings)
     } else {
         list_add_all(&environment, environ);
     }
+    for (size_t i = 0; is_repeatable && i < COUNT_OF(repeatable_settings); i++)
+        apply(&environment, repeatable_settings[i]);
     for (size_t i = 0; i < settings->count; i++)
         apply(&environment, settings->items[i]);
     return environment;

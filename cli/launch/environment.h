@@ -9,6 +9,6 @@
 
 // Ours, or if `is_stable` a fixed one, with `settings` on top. A setting is NAME=VALUE, or NAME to
 // pass on our own value. Selects the tool.
-List environment_build(bool is_stable, const List *settings);
+List environment_build(bool is_stable, bool is_repeatable, const List *settings);
 
 #endif

@@ -4,7 +4,8 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "model/profile.h"
+#include "read/benchmarks.h"
+#include "read/run_files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 
 // KCachegrind complains of a second "cmd:", so a later file keeps only the pid of its header.
 // Returns false if the file cannot be read.
-static bool copy_file(FILE *out, const char *path, bool is_first, const char *description)
+static bool copy_file(FILE *out, const char *path, bool is_first)
 {
     FILE *in = fopen(path, "r");
     if (!in)
@@ -22,12 +23,12 @@ static bool copy_file(FILE *out, const char *path, bool is_first, const char *de
     size_t capacity = 0;
     bool is_in_header = true;
     for (ssize_t length; (length = getline(&line, &capacity, in)) > 0;) {
-        bool ends_header = is_in_header && text_after(line, "part:");
-        is_in_header &= !ends_header;
-        if (is_first || !is_in_header || text_after(line, "pid:"))
+        is_in_header &= !text_after(line, "part:");
+        bool has_pid = is_in_header && text_after(line, "pid:");
+        if (is_first && has_pid)
+            fputs(MAIN_FILE_COMMENT "\n", out);
+        if (!is_in_header || has_pid || (is_first && !text_after(line, MAIN_FILE_COMMENT)))
             fwrite(line, 1, (size_t)length, out);
-        if (ends_header && description)
-            fprintf(out, "desc: %s\n", description);
     }
     free(line);
     bool is_read = feof(in);
@@ -35,15 +36,12 @@ static bool copy_file(FILE *out, const char *path, bool is_first, const char *de
     return is_read;
 }
 
-void joining_append_to_first(List *files, bool has_left_orphans)
+// The files are removed only once the joined one is whole.
+static void join(const char *name, const List *files)
 {
-    if (files->count == 1 && !has_left_orphans)
-        return;
-    Output output = output_open(files->items[0]);
+    Output output = output_open(name);
     for (size_t i = 0; i < files->count; i++) {
-        bool is_marked = i == 0 && has_left_orphans;
-        if (!copy_file(output.stream, files->items[i], i == 0,
-                       is_marked ? ORPHANS_DESCRIPTION : NULL)) {
+        if (!copy_file(output.stream, files->items[i], i == 0)) {
             int error = errno;
             if (output.temporary)
                 unlink(output.temporary);
@@ -51,13 +49,38 @@ void joining_append_to_first(List *files, bool has_left_orphans)
         }
     }
     output_commit(&output);
-    List joined = {0};
-    list_add(&joined, files->items[0]);
-    for (size_t i = 1; i < files->count; i++) {
-        if (unlink(files->items[i]) != 0)
-            message("warning: cannot remove %s, which is now part of %s: %s", files->items[i],
-                    files->items[0], strerror(errno));
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(files->items[i], name) != 0 && unlink(files->items[i]) != 0)
+            message("warning: cannot remove %s, which is now part of %s: %s", files->items[i], name,
+                    strerror(errno));
     }
+}
+
+static bool is_readable(const char *name)
+{
+    Benchmarks totals;
+    bool is_read = benchmarks_read(&totals, (char *[]){(char *)name}, 1, GROUP_BY_LABEL, NULL);
+    benchmarks_free(&totals);
+    return is_read;
+}
+
+bool joining_gather(const char *name, bool is_wanted, List *files)
+{
+    RunFiles found = run_files_find((char *[]){(char *)name}, 1);
+    for (const RunFile *file = found.items; file < found.items + found.count; file++) {
+        list_add(files, file->path);
+        is_wanted &=
+            file->origin.starts_main_file || !file->trigger || !text_after(file->trigger, "dump");
+    }
+    free(found.items);
+    if (!is_wanted || (files->count == 1 && strcmp(files->items[0], name) == 0))
+        return true;
+    if (!is_readable(name)) {
+        message("the files of %s were not joined, since one is bad", name);
+        return false;
+    }
+    join(name, files);
     list_free(files);
-    *files = joined;
+    list_add(files, name);
+    return true;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Makes one profile of the files of a process and its children, part by part, so that each keeps
-// its label and its ending.
+// Makes one file of those of a run, part by part, so that each keeps its label and its origin.
 #ifndef ARCGRIND_LAUNCH_JOINING_H
 #define ARCGRIND_LAUNCH_JOINING_H
 
@@ -8,8 +7,9 @@
 
 #include <stdbool.h>
 
-// Appends the other files to the first, and only then removes them, from the list too. They must be
-// whole profiles of the tool with the same events. A failure ends the command and changes no file.
-void joining_append_to_first(List *files, bool has_left_orphans);
+// Joins the files that the name stands for, if `is_wanted` and unless a dump was asked for from
+// outside, since whoever did that was told of its file. Gives the files that there are afterwards.
+// Prints a message and returns false if one is bad, and then changes none.
+bool joining_gather(const char *name, bool is_wanted, List *files);
 
 #endif

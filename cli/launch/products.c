@@ -4,11 +4,13 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "read/run_files.h"
 
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Writing or replacing a file changes at least one of these.
 typedef struct {
@@ -70,14 +72,6 @@ static char *shell_pattern(const char *name)
     return pattern;
 }
 
-char *products_describe(const Products *products, pid_t pid)
-{
-    char *name = expand(products, pid);
-    char *pattern = shell_pattern(name);
-    free(name);
-    return pattern;
-}
-
 static int compare_paths(const void *left, const void *right)
 {
     return strverscmp(*(char *const *)left, *(char *const *)right);
@@ -85,7 +79,9 @@ static int compare_paths(const void *left, const void *right)
 
 static List list_candidates(const Products *products, pid_t pid)
 {
-    char *pattern = products_describe(products, pid);
+    char *name = expand(products, pid);
+    char *pattern = shell_pattern(name);
+    free(name);
     List paths = {0};
     glob_t found;
     if (glob(pattern, GLOB_NOSORT, NULL, &found) == 0) {
@@ -120,47 +116,64 @@ Products products_watch(const char *pattern, char *const *environment)
     return products;
 }
 
-static bool is_numbered_suffix(const char *suffix)
-{
-    static const char *const markers[] = {".p", ".", "-"}; // A child, a part, a thread.
-    for (size_t i = 0; i < COUNT_OF(markers); i++) {
-        const char *digits = text_after(suffix, markers[i]);
-        if (digits && is_digit(*digits))
-            suffix = digits + strspn(digits, "0123456789");
-    }
-    return *suffix == '\0';
-}
-
-// Recurses once for each unknown number, which may be followed by more digits.
+// Where the path's suffix starts, or NULL if it is not the name with a suffix. Recurses once for
+// each unknown number, which may be followed by more digits.
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool is_named(const char *path, const char *name)
+static const char *suffix_of(const char *path, const char *name)
 {
     for (; *name && *name != ANY_NUMBER; name++) {
         if (*path++ != *name)
-            return false;
+            return NULL;
     }
     if (!*name)
-        return is_numbered_suffix(path);
-    while (is_digit(*path)) {
-        if (is_named(++path, name + 1))
-            return true;
-    }
-    return false;
+        return run_files_is_suffix(path) ? path : NULL;
+    const char *suffix = NULL;
+    while (!suffix && is_digit(*path))
+        suffix = suffix_of(++path, name + 1);
+    return suffix;
 }
 
-List products_collect(Products *products, pid_t pid)
+static bool is_new(const Products *products, const char *path)
 {
-    char *name = expand(products, pid);
+    Version version;
+    return version_of(path, &version) && !map_find(&products->earlier, &version);
+}
+
+static bool discard(const char *path)
+{
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    // /dev/stdout can lead to a regular file, which is not ours.
+    return !text_after(path, "/dev/") && !text_after(path, "/proc/") &&
+           ((!is_link && unlink(path) == 0) || truncate(path, 0) == 0);
+}
+
+// Children can have written their files before the first process was killed.
+char *products_find_name(Products *products, pid_t pid, bool was_signalled)
+{
+    char *expanded = expand(products, pid);
     List candidates = list_candidates(products, pid);
-    List paths = {0};
-    for (size_t i = 0; i < candidates.count; i++) {
-        Version version;
-        if (is_named(candidates.items[i], name) && version_of(candidates.items[i], &version) &&
-            !map_find(&products->earlier, &version))
-            list_add(&paths, candidates.items[i]);
+    char *name = NULL;
+    for (size_t i = 0; !name && i < candidates.count; i++) {
+        const char *path = candidates.items[i];
+        const char *suffix = suffix_of(path, expanded);
+        if (suffix && is_new(products, path))
+            name = string_copy(path, (size_t)(suffix - path));
+    }
+    const char *main_file = name ? name : expanded;
+    Version version;
+    if (version_of(main_file, &version) && version.size > 0 && !is_new(products, main_file)) {
+        if (was_signalled && discard(main_file)) {
+            message("warning: the program was killed before it wrote %s, so the profile that an "
+                    "earlier run left there has been removed",
+                    main_file);
+        } else {
+            free(name);
+            name = NULL;
+        }
     }
     list_free(&candidates);
-    free(name);
+    free(expanded);
     map_clear(&products->earlier);
-    return paths;
+    return name;
 }

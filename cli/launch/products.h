@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Finds the files that one run wrote under an output name: NAME[.pPID][.PART][-THREAD]. Files of
-// the same name from earlier runs are told apart by a look at the directory before the run.
+// Finds the name under which one run wrote its files: NAME[.pPID][.PART][-THREAD]. Files of the
+// same name from earlier runs are told apart by a look at the directory before the run.
 #ifndef ARCGRIND_LAUNCH_PRODUCTS_H
 #define ARCGRIND_LAUNCH_PRODUCTS_H
 
@@ -19,10 +19,9 @@ typedef struct {
 // Call this before the run. Both arguments must last.
 Products products_watch(const char *pattern, char *const *environment);
 
-// A shell pattern for the files of the process with this pid. Free the string.
-char *products_describe(const Products *products, pid_t pid);
-
-// The new regular files of that process and its children, in order. Ends the watch.
-List products_collect(Products *products, pid_t pid);
+// The profile's name, as a string to free, or NULL if the run of the process with this pid has
+// written no regular file. If a signal kept it from replacing an earlier run's profile, that is
+// removed, since it would stand for this run. Ends the watch.
+char *products_find_name(Products *products, pid_t pid, bool was_signalled);
 
 #endif

@@ -29,6 +29,22 @@ uint32_t call_tree_add(CallTree *tree, NodeKey key, Calls calls, const uint64_t 
     return number;
 }
 
+void call_tree_graft(CallTree *tree, const Symbol *root, const CallTree *other)
+{
+    uint32_t *numbers = allocate(other->nodes.count + 1, sizeof *numbers);
+    uint64_t *no_costs = allocate(tree->event_count, sizeof *no_costs);
+    numbers[0] =
+        call_tree_add(tree, (NodeKey){0, map_number(&tree->symbols, root)}, (Calls){0}, no_costs);
+    for (size_t i = 1; i < other->nodes.count; i++) {
+        const TreeNode *node = call_tree_node(other, i);
+        NodeKey key = {numbers[node->key.parent],
+                       map_number(&tree->symbols, call_tree_symbol(other, i))};
+        numbers[i] = call_tree_add(tree, key, node->calls, node->self);
+    }
+    free(no_costs);
+    free(numbers);
+}
+
 bool call_tree_is_cut(const CallTree *tree)
 {
     Name unknown = name_of(UNKNOWN_NAME);

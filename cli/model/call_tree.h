@@ -33,6 +33,9 @@ void call_tree_clear(CallTree *tree);
 // Adds to a child of `parent`, which is made if need be, and returns the child's number.
 uint32_t call_tree_add(CallTree *tree, NodeKey key, Calls calls, const uint64_t *self);
 
+// Adds all paths of the other tree, below a root.
+void call_tree_graft(CallTree *tree, const Symbol *root, const CallTree *other);
+
 // Whether some paths lack their callers.
 bool call_tree_is_cut(const CallTree *tree);
 

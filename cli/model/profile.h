@@ -16,7 +16,7 @@ enum { FORMAT_VERSION = 2 };
 // call instruction, so its count is an estimate.
 #define INLINED_COMMENT "# inlined"
 
-// The "desc:" line by which `run` says that it could not wait for every process.
+// The "desc:" line by which the second release said that it could not wait for every process.
 #define ORPHANS_DESCRIPTION "Run: left processes running"
 
 // What some input was like, where that changes how the profile must be understood.
@@ -127,6 +127,7 @@ typedef struct {
     List descriptions;               // The "desc:" lines on which all parts agree.
     uint64_t first_pid;
     RunFacts facts;
+    bool is_piece_of_run; // Some file was named that does not stand for its whole run.
     Map benchmark_names; // The labels that --bench gave.
 
     Events events;

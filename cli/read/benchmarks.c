@@ -35,6 +35,7 @@ static void add_functions(Benchmark *row, const Profile *part, Hiding *hiding)
 {
     if (!row->profile) {
         row->profile = profile_new(NO_POSITIONS);
+        row->profile->path_without_stacks = part->first_path;
         profile_set_events(row->profile, part->events.names, part->events.count);
     }
     Profile *visible = hiding->patterns.count > 0 ? visible_copy(part, hiding) : NULL;
@@ -54,6 +55,8 @@ static void sort_part(const Part *part, Profile *profile, void *data)
         row->is_function |= part->is_label_a_function;
         row->calls = saturating_add(row->calls, part->label_calls);
         row->other_threads = saturating_add(row->other_threads, part->facts.other_threads);
+        row->excluded = saturating_add(row->excluded, part->facts.excluded);
+        row->was_skipped |= part->facts.skipped != NULL;
         costs_add(row->costs, profile->totals, profile->events.count);
         if (sorter->hiding)
             add_functions(row, profile, sorter->hiding);

@@ -26,7 +26,8 @@ typedef struct {
     BenchmarkKey key;
     bool is_function; // Its label is a function's name.
     uint64_t calls;
-    uint64_t other_threads;
+    uint64_t other_threads, excluded; // Instructions that are not in its costs.
+    bool was_skipped;
     uint64_t *costs;
     Profile *profile; // Its functions and calls, or NULL if those were not asked for.
 } Benchmark;

@@ -10,6 +10,7 @@
 #include "read/reader_lines.h"
 #include "read/reader_names.h"
 #include "read/reader_run.h"
+#include "read/run_files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -54,19 +55,19 @@ static bool read_lines(Reader *reader)
     return true;
 }
 
-bool reader_add_lines(Profile *profile, Lines lines, const char *first_line,
-                      const PartListener *listener)
+static bool read_profile(Reading *reading, Lines lines, const char *first_line)
 {
     Reader reader = {
         .lines = lines,
         .unread_line = first_line,
-        .profile = profile,
-        .listener = listener,
+        .reading = reading,
+        .profile = reading->profile,
         .part.path = lines.path,
         .positions = LINE_POSITIONS,
         .aliases = reader_new_aliases(),
     };
     read_lines(&reader);
+    reader_run_drop_unwanted(&reader);
     map_clear(&reader.aliases);
     map_clear(&reader.definitions);
     map_clear(&reader.waiting_calls);
@@ -77,40 +78,67 @@ bool reader_add_lines(Profile *profile, Lines lines, const char *first_line,
     return lines_close(&reader.lines);
 }
 
-bool reader_add_file(Profile *profile, const char *path, const PartListener *listener)
+static bool read_file(Reading *reading, const char *path, FileTaker *take)
 {
     Lines lines;
-    return lines_open(&lines, path) && reader_add_lines(profile, lines, NULL, listener);
+    if (!lines_open(&lines, path))
+        return false;
+    const char *line = NULL;
+    while (take && (line = lines_next(&lines)) && !*line)
+        continue;
+    FileOutcome outcome = take ? take(&lines, line, reading->listener->data) : FILE_LEFT;
+    return outcome == FILE_LEFT ? read_profile(reading, lines, line) : outcome == FILE_READ;
 }
 
-bool reader_is_empty_file(const char *path)
+// Callgrind leaves an empty NAME beside its files NAME-TT.
+static bool is_placeholder(const RunFiles *files, size_t index)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
-}
-
-bool reader_is_placeholder(char *const *paths, size_t count, size_t index)
-{
-    if (!reader_is_empty_file(paths[index]))
+    Name path = files->items[index].path;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > 0)
         return false;
     // Starting at the next path finds the answer at once in a sorted list.
-    for (size_t i = 1; i < count; i++) {
-        const char *suffix = text_after(paths[(index + i) % count], paths[index]);
+    for (size_t i = 1; i < files->count; i++) {
+        const char *suffix = text_after(files->items[(index + i) % files->count].path, path);
         if (suffix && suffix[0] == '-' && is_digit(suffix[1]))
             return true;
     }
     return false;
 }
 
+bool reader_add_mixed_files(Profile *profile, char *const *paths, size_t count,
+                            const PartListener *listener, FileTaker *take)
+{
+    Reading reading = {profile, listener, ledger_new(), label_chooser_new()};
+    RunFiles files = run_files_find(paths, count);
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < files.count; i++) {
+        const RunFile *file = &files.items[i];
+        if (file->run_name)
+            ledger_expect_whole(&reading.ledger, file->origin.run, file->run_name);
+        if (!profile->first_path)
+            profile->first_path = file->run_name;
+        if (!is_placeholder(&files, i) && !ledger_has_part(&reading.ledger, &file->origin))
+            is_read = read_file(&reading, file->path, take);
+    }
+    if (is_read)
+        ledger_close(&reading.ledger, profile);
+    is_read = is_read && label_chooser_check(&reading.chooser, paths[0]);
+    map_clear(&reading.chooser.calls);
+    ledger_free(&reading.ledger);
+    free(files.items);
+    return is_read;
+}
+
 bool reader_add_files(Profile *profile, char *const *paths, size_t count,
                       const PartListener *listener)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (!reader_is_placeholder(paths, count, i) &&
-            !reader_add_file(profile, paths[i], listener))
-            return false;
-    }
-    return true;
+    return reader_add_mixed_files(profile, paths, count, listener, NULL);
+}
+
+bool reader_add_file(Profile *profile, const char *path, const PartListener *listener)
+{
+    return reader_add_files(profile, (char *[]){(char *)path}, 1, listener);
 }
 
 Profile *reader_load(char *const *paths, size_t count, unsigned kept)

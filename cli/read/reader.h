@@ -7,23 +7,24 @@
 #include "base/lines.h"
 #include "model/part.h"
 
-// Adds a file to the profile, or prints a message and returns false. The listener may be NULL.
-bool reader_add_file(Profile *profile, const char *path, const PartListener *listener);
-
-// The same for a file that is open, and whose first line may have been taken. It is then closed.
-bool reader_add_lines(Profile *profile, Lines lines, const char *first_line,
-                      const PartListener *listener);
-
-// The same for several files, of which placeholders are skipped.
+// Adds the files that the names stand for (see run_files.h), with each part of a run once, and
+// warns of work that they lack. Prints a message and returns false if a file is bad. The listener
+// may be NULL.
 bool reader_add_files(Profile *profile, char *const *paths, size_t count,
                       const PartListener *listener);
+bool reader_add_file(Profile *profile, const char *path, const PartListener *listener);
+
+typedef enum { FILE_LEFT, FILE_READ, FILE_BAD } FileOutcome;
+
+// Sees each file first, with its first line that is not blank or else NULL, and with the listener's
+// data. Unless it leaves the file to the reader, it closes it.
+typedef FileOutcome FileTaker(Lines *lines, const char *first_line, void *data);
+
+// For files that need not all be profiles.
+bool reader_add_mixed_files(Profile *profile, char *const *paths, size_t count,
+                            const PartListener *listener, FileTaker *take);
 
 // Sums files into a new profile. A bad file ends the command.
 Profile *reader_load(char *const *paths, size_t count, unsigned kept);
-
-bool reader_is_empty_file(const char *path);
-
-// Whether paths[index] is the empty NAME that Callgrind leaves beside its files NAME-TT.
-bool reader_is_placeholder(char *const *paths, size_t count, size_t index);
 
 #endif

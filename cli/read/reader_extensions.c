@@ -40,7 +40,7 @@ void reader_end_source(Reader *reader)
         free(text);
     }
     if (scope->source.path)
-        profile_add_source(reader->profile, scope->source);
+        profile_add_source(reader->reading->profile, scope->source);
     list_free(&scope->lines);
     *scope = (SourceScope){0};
 }
@@ -62,6 +62,10 @@ static bool begin_stacks(Reader *reader)
         return lines_reject(&reader->lines, "stacks belong once in a part, after 'events:'");
     StackScope *stacks = &reader->stacks;
     reader->stage = IN_BODY;
+    if (!reader_run_place_part(reader))
+        return false;
+    if (!reader->profile->keeps_stacks)
+        return true;
     stacks->has_begun = true;
     stacks->frame.file = stacks->frame.object = name_of(UNKNOWN_NAME);
     stacks->frames.count = stacks->path.count = 0;

@@ -38,7 +38,7 @@ bool reader_enter_body(Reader *reader)
         begin_part(reader);
     reader->stage = IN_BODY;
     reader->lines.accepts_cut_gzip = !reader_is_strict(reader);
-    return true;
+    return reader_run_place_part(reader);
 }
 
 static void keep_shared_descriptions(List *shared, const List *own)
@@ -74,6 +74,8 @@ static void record_header(const Reader *reader, Profile *profile)
 
 static bool accept_part(Reader *reader)
 {
+    if (!reader_run_place_part(reader))
+        return false;
     Profile *profile = reader->profile;
     for (size_t i = 0; i < profile->events.count; i++) {
         if (__builtin_add_overflow(profile->totals[i], reader->sums[i], &profile->totals[i]))
@@ -85,10 +87,13 @@ static bool accept_part(Reader *reader)
     reader_end_source(reader);
     reader_add_waiting_calls(reader);
     reader_run_end_part(reader);
-    record_header(reader, profile);
     reader->stage = BETWEEN_PARTS;
-    if (reader->listener)
-        reader->listener->part_read(&reader->part, profile, reader->listener->data);
+    const PartListener *listener = reader->reading->listener;
+    if (!reader_run_drop_unwanted(reader)) {
+        record_header(reader, profile);
+        if (listener)
+            listener->part_read(&reader->part, profile, listener->data);
+    }
     reader_run_forget_part(reader);
     return true;
 }
@@ -194,7 +199,7 @@ static bool read_events(Reader *reader, const char *value)
         return false;
     if (profile->events.count == 0) {
         profile_set_events(profile, own.names, own.count);
-        profile->first_path = reader->lines.path;
+        profile->first_path = profile->first_path ? profile->first_path : reader->lines.path;
         for (size_t i = 0; i < own.count; i++)
             profile->keeps_stacks |= events_is_missing_from_calls(own.names[i]);
     }
@@ -274,6 +279,10 @@ static bool read_description(Reader *reader, const char *value)
     const char *trigger = text_after(value, "Trigger:");
     if (trigger)
         reader->part.trigger = name_of(skip_blanks(trigger));
+    const char *command = text_after(value, "Command:");
+    if (command && reader->producer == PRODUCER_ARCGRIND)
+        reader->part.command = name_of(skip_blanks(command));
+    origin_read_description(&reader->part.origin, value);
     run_facts_read_description(&reader->part.facts, value);
     Trait trait = 0;
     while (trait < TRAIT_KINDS && strcmp(value, trait_descriptions[trait]) != 0)

@@ -17,7 +17,8 @@ bool reader_run_comment(Reader *reader, const char *line)
         reader->has_label_calls = true;
         is_valid = parse_number(value, &part->label_calls);
     } else {
-        is_valid = run_facts_read_comment(&part->facts, line);
+        is_valid =
+            origin_read_comment(&part->origin, line) && run_facts_read_comment(&part->facts, line);
     }
     return is_valid || lines_reject(&reader->lines, "expected a number in '%.60s'", line);
 }
@@ -41,7 +42,7 @@ static void complete_label(Reader *reader, const char *trigger)
 void reader_warn_incomplete(Reader *reader, const char *sign)
 {
     message("%s: warning: %s, so the profile is incomplete", reader->lines.path, sign);
-    reader->profile->traits[TRAIT_INCOMPLETE] = true;
+    reader->reading->profile->traits[TRAIT_INCOMPLETE] = true;
 }
 
 void reader_run_end_process(Reader *reader)
@@ -65,14 +66,51 @@ static void follow_process(Reader *reader, const char *trigger)
     process->is_at_exec = strcmp(trigger, "exec") == 0;
 }
 
+bool reader_run_place_part(Reader *reader)
+{
+    Part *part = &reader->part;
+    if (reader->has_placed_part)
+        return true;
+    reader->has_placed_part = true;
+    complete_label(reader, part->trigger ? part->trigger : "");
+    if (!part->command)
+        part->command = reader->command;
+    Ledger *ledger = &reader->reading->ledger;
+    if (ledger_has_part(ledger, &part->origin))
+        return lines_reject(&reader->lines, "this part of the run has been read already");
+    // The files of a run have been looked at before, but a pipe has not.
+    if (part->origin.starts_main_file && origin_is_known(&part->origin))
+        ledger_expect_whole(ledger, part->origin.run, name_of(part->path));
+    if (!label_chooser_wants(&reader->reading->chooser, part)) {
+        const Events *events = &reader->profile->events;
+        reader->profile = profile_new(NO_POSITIONS);
+        profile_set_events(reader->profile, events->names, events->count);
+        part->facts.excluded = part->facts.other_threads = 0;
+        part->facts.skipped = NULL;
+    }
+    return true;
+}
+
+bool reader_run_drop_unwanted(Reader *reader)
+{
+    bool is_unwanted = reader->profile != reader->reading->profile;
+    if (is_unwanted)
+        profile_free(reader->profile);
+    reader->profile = reader->reading->profile;
+    return is_unwanted;
+}
+
 void reader_run_end_part(Reader *reader)
 {
     const Part *part = &reader->part;
-    Profile *profile = reader->profile;
-    complete_label(reader, part->trigger ? part->trigger : "");
+    Profile *profile = reader->reading->profile;
+    if (origin_is_known(&part->origin)) {
+        ledger_add_part(&reader->reading->ledger, part, reader->sums[0] > 0, profile);
+        return;
+    }
     if (part->trigger && reader_is_strict(reader))
         follow_process(reader, part->trigger);
-    if (profile->part_count == 0)
+    if (!profile->first_pid)
         profile->first_pid = part->pid;
     reader->process.was_measured |= part->label || reader->sums[0] > 0;
     ProcessRole role = reader->process.was_measured ? PROCESS_MEASURED : PROCESS_UNMEASURED;
@@ -82,7 +120,8 @@ void reader_run_end_part(Reader *reader)
 
 void reader_run_forget_part(Reader *reader)
 {
-    reader->part.label = NULL;
+    reader->part.label = reader->part.command = NULL;
+    reader->part.origin = (Origin){0};
     reader->part.facts = (RunFacts){0};
-    reader->has_label_calls = false;
+    reader->has_label_calls = reader->has_placed_part = false;
 }

@@ -8,7 +8,13 @@
 // Ignores a comment that is about something else.
 bool reader_run_comment(Reader *reader, const char *line);
 
-// Completes `reader->part`, and adds its facts to the profile. Comes before the part is counted.
+// After the header: completes `reader->part`, and decides where its costs go.
+bool reader_run_place_part(Reader *reader);
+
+// Throws away the costs of a part that is not wanted, and returns whether this was one.
+bool reader_run_drop_unwanted(Reader *reader);
+
+// Adds the part's facts to the profile.
 void reader_run_end_part(Reader *reader);
 
 // Forgets what the next part must not inherit.

@@ -7,7 +7,8 @@
 #include "base/array.h"
 #include "base/lines.h"
 #include "base/numbers.h"
-#include "model/part.h"
+#include "read/label_choice.h"
+#include "read/ledger.h"
 
 typedef enum {
     PRODUCER_UNNAMED, // The file has no "creator:" line, and may have been written by hand.
@@ -49,7 +50,8 @@ typedef struct {
     uint64_t sums[MAX_EVENTS];
 } StackScope;
 
-// What the parts so far say of the end of the process that wrote the last one.
+// For parts that do not state their origin: what those so far say of the end of the process that
+// wrote the last one.
 typedef struct {
     uint64_t pid;
     bool has_part;
@@ -65,10 +67,19 @@ typedef struct {
     List lines;
 } SourceScope;
 
+// What lasts from one file to the next.
+typedef struct {
+    Profile *profile;
+    const PartListener *listener; // Or NULL.
+    Ledger ledger;
+    LabelChooser chooser;
+} Reading;
+
 typedef struct {
     Lines lines;
+    Reading *reading;
+    // The reading's own, or within the body of a part that is not wanted, one that is thrown away.
     Profile *profile;
-    const PartListener *listener;
     Producer producer;
     Stage stage;
     size_t header_line_count;
@@ -89,6 +100,7 @@ typedef struct {
     bool has_summary;
     Name early_totals; // The value of a "totals:" line that did not end the part, or NULL.
     bool has_label_calls;
+    bool has_placed_part; // It is known whether this part is wanted.
 
     Scope scope;
     StackScope stacks;

@@ -19,11 +19,15 @@ static void keep_part(const Part *part, Profile *profile, void *data)
 static void sum_parts(Recording *recording)
 {
     if (recording->part_count == 1) {
-        // That a file is cut short shows only after its last part.
-        recording->parts[0].profile->traits[TRAIT_INCOMPLETE] =
-            recording->whole->traits[TRAIT_INCOMPLETE];
+        // What a run lacks shows only after its last part, which may also have the sources.
+        Profile *part = recording->parts[0].profile;
+        Map sources = part->sources;
+        part->sources = recording->whole->sources;
+        recording->whole->sources = sources;
+        part->facts = recording->whole->facts;
+        part->traits[TRAIT_INCOMPLETE] = recording->whole->traits[TRAIT_INCOMPLETE];
         profile_free(recording->whole);
-        recording->whole = recording->parts[0].profile;
+        recording->whole = part;
         return;
     }
     for (size_t i = 0; i < recording->part_count; i++) {
@@ -47,19 +51,21 @@ bool recording_read(Recording *recording, char *const *paths, size_t count)
     return true;
 }
 
-static bool add_either(Recording *recording, const char *path, FoldedStacks *stacks,
-                       FoldedStacks *old_stacks)
+typedef struct {
+    Recording recording; // First, for keep_part().
+    FoldedStacks stacks, old_stacks;
+    bool accepts_comparison;
+} Mixture;
+
+static FileOutcome take_folded(Lines *lines, const char *first_line, void *data)
 {
-    Lines lines;
-    if (!lines_open(&lines, path))
-        return false;
-    const char *line = lines_next(&lines);
-    while (line && !*line)
-        line = lines_next(&lines);
-    if (line && folded_stacks_is_profile(line))
-        return reader_add_lines(recording->whole, lines, line,
-                                &(PartListener){keep_part, recording});
-    return folded_stacks_read(lines, line, stacks, old_stacks);
+    Mixture *mixture = data;
+    if (first_line && folded_stacks_is_profile(first_line))
+        return FILE_LEFT;
+    return folded_stacks_read(*lines, first_line, &mixture->stacks,
+                              mixture->accepts_comparison ? &mixture->old_stacks : NULL)
+               ? FILE_READ
+               : FILE_BAD;
 }
 
 // Beside a profile, folded stacks count for its first event.
@@ -82,13 +88,13 @@ static void add_folded_part(Recording *recording, const FoldedStacks *stacks)
 
 bool recording_read_stacks(Recording *recording, char *const *paths, size_t count, Recording *old)
 {
-    *recording = new_recording();
-    FoldedStacks stacks = folded_stacks_new();
-    FoldedStacks old_stacks = folded_stacks_new();
-    bool is_read = true;
-    for (size_t i = 0; is_read && i < count; i++)
-        is_read = reader_is_placeholder(paths, count, i) ||
-                  add_either(recording, paths[i], &stacks, old && count == 1 ? &old_stacks : NULL);
+    Mixture mixture = {new_recording(), folded_stacks_new(), folded_stacks_new(),
+                       old && count == 1};
+    bool is_read = reader_add_mixed_files(mixture.recording.whole, paths, count,
+                                          &(PartListener){keep_part, &mixture}, take_folded);
+    *recording = mixture.recording;
+    FoldedStacks stacks = mixture.stacks;
+    FoldedStacks old_stacks = mixture.old_stacks;
     if (is_read && stacks.first_path)
         add_folded_part(recording, &stacks);
     if (is_read)

@@ -2,27 +2,42 @@
 #include "reports/benchmark_comparison.h"
 
 #include "reports/benchmark_table.h"
+#include "reports/budget_lines.h"
 #include "reports/changes_table.h"
 #include "text/table.h"
 
-static void add_row(Table *table, const BenchmarkGate *gate, const BenchmarkPair *pair)
+// That of the row's first failure, or else the first.
+static const GatedEvent *event_of(const BenchmarkGate *gate, const BenchmarkPair *pair)
+{
+    const Verdict *failure = verdicts_failure(&pair->verdicts);
+    return failure ? failure->event : gate->limits->events;
+}
+
+static void add_row(Table *table, const BenchmarkGate *gate, const BenchmarkPair *pair,
+                    bool names_event)
 {
     static const char *const words[] = {
         [OUTCOME_NONE] = "", [OUTCOME_PASSED] = "PASS", [OUTCOME_FAILED] = "FAIL"};
     const Limits *limits = gate->limits;
-    Figures figures = pair->figures;
+    Figures figures = benchmark_gate_figures(gate, pair, event_of(gate, pair));
     List cells = {0};
+    if (names_event)
+        list_add(&cells, event_of(gate, pair)->new.name);
     list_add(&cells, pair->old ? figures_quotient_text(figures.old).text : "-");
     list_add(&cells, pair->new ? figures_quotient_text(figures.new).text : "-");
     for (size_t i = 0; i < limits->listed_count; i++)
-        changes_add_cells(&cells, benchmark_gate_figures(gate, pair, &limits->events[i]), pair->old,
-                          pair->new);
+        changes_add_cells(&cells,
+                          limits->listed_count > 1
+                              ? benchmark_gate_figures(gate, pair, &limits->events[i])
+                              : figures,
+                          pair->old, pair->new);
     if (benchmark_of(pair)->key.label)
         changes_add_calls(&cells, (Calls){.count = pair->old ? pair->old->calls : 0},
                           (Calls){.count = pair->new ? pair->new->calls : 0});
     else
         list_add(&cells, "");
-    list_add(&cells, words[pair->outcome]);
+    bool was_skipped = limits_have_gate(limits) && benchmark_of(pair)->was_skipped;
+    list_add(&cells, was_skipped ? "skipped" : words[pair->outcome]);
     Style style = figures_growth(figures) < 0 ? STYLE_BETTER : STYLE_PLAIN;
     table_add(table, CELLS_IN(cells), benchmark_table_name(benchmark_of(pair)), NULL,
               pair->outcome == OUTCOME_FAILED ? STYLE_WORSE : style);
@@ -31,7 +46,12 @@ static void add_row(Table *table, const BenchmarkGate *gate, const BenchmarkPair
 
 static void print_rows(const BenchmarkGate *gate, const Screen *screen)
 {
+    bool names_event = false;
+    for (size_t i = 0; i < gate->count; i++)
+        names_event |= event_of(gate, &gate->pairs[i]) != gate->limits->events;
     List headings = {0};
+    if (names_event)
+        list_add(&headings, "Event");
     list_add(&headings, gate->listing.is_per_call ? "Old/call" : "Old");
     list_add(&headings, gate->listing.is_per_call ? "New/call" : "New");
     changes_add_headings(&headings, gate->limits, gate->limits->events);
@@ -41,7 +61,7 @@ static void print_rows(const BenchmarkGate *gate, const Screen *screen)
     Table table = table_new(CELLS_IN(headings));
     list_free(&headings);
     for (size_t i = 0; i < gate->count; i++)
-        add_row(&table, gate, &gate->pairs[i]);
+        add_row(&table, gate, &gate->pairs[i], names_event);
     table_print(&table, screen);
 }
 
@@ -108,7 +128,7 @@ static void write_gates(Json *json, const BenchmarkGate *gate, const BenchmarkPa
     }
 }
 
-void benchmark_comparison_print_json(const BenchmarkGate *gate)
+void benchmark_comparison_print_json(const BenchmarkGate *gate, const Budgets *budgets)
 {
     static const char *const literals[] = {
         [OUTCOME_NONE] = "null", [OUTCOME_PASSED] = "true", [OUTCOME_FAILED] = "false"};
@@ -129,5 +149,6 @@ void benchmark_comparison_print_json(const BenchmarkGate *gate)
     for (size_t i = 0; i < gate->count; i++)
         write_gates(&json, gate, &gate->pairs[i]);
     json_close(&json, ']');
+    budget_lines_write_json(&json, budgets);
     changes_end_json(&json, &columns);
 }

@@ -4,9 +4,10 @@
 #define ARCGRIND_REPORTS_BENCHMARK_COMPARISON_H
 
 #include "gate/benchmark_gate.h"
+#include "gate/budgets.h"
 #include "text/screen.h"
 
 void benchmark_comparison_print(const BenchmarkGate *gate, const Screen *screen);
-void benchmark_comparison_print_json(const BenchmarkGate *gate);
+void benchmark_comparison_print_json(const BenchmarkGate *gate, const Budgets *budgets);
 
 #endif

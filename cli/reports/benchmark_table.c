@@ -2,6 +2,7 @@
 #include "reports/benchmark_table.h"
 
 #include "base/numbers.h"
+#include "reports/budget_lines.h"
 #include "text/cost_cells.h"
 #include "names/naming.h"
 #include "text/table.h"
@@ -19,12 +20,17 @@ void benchmark_table_print(const Benchmarks *benchmarks, const Metrics *metrics,
 {
     List cells = {0};
     cost_cells_head(&cells, metrics, "Cost", true);
+    bool has_excluded = benchmarks->whole->facts.excluded > 0;
+    if (has_excluded)
+        list_add(&cells, "Excluded Ir");
     list_add_all(&cells, (char *[]){"Calls", "Label", NULL});
     Table table = table_new(CELLS_IN(cells));
     for (size_t i = 0; i < benchmarks->rows.count; i++) {
         const Benchmark *row = benchmarks_at(benchmarks, i);
         list_free(&cells);
         cost_cells_add(&cells, metrics, row->costs, benchmarks->whole->totals);
+        if (has_excluded)
+            list_add(&cells, number_grouped(row->excluded).text);
         list_add(&cells, row->key.label ? number_grouped(row->calls).text : "");
         table_add(&table, CELLS_IN(cells), benchmark_table_name(row), NULL, STYLE_PLAIN);
     }
@@ -43,9 +49,14 @@ void benchmark_table_write_costs(Json *json, const Benchmark *benchmark, const M
     json_count(json, "calls", benchmark->calls);
     json_costs(json, "cost", columns, benchmark->costs);
     json_count(json, "other_threads", benchmark->other_threads);
+    if (benchmark->excluded > 0)
+        json_count(json, "excluded", benchmark->excluded);
+    if (benchmark->was_skipped)
+        json_bool(json, "skipped", true);
 }
 
-void benchmark_table_print_json(const Benchmarks *benchmarks, const Metrics *metrics)
+void benchmark_table_print_json(const Benchmarks *benchmarks, const Metrics *metrics,
+                                const Budgets *budgets)
 {
     const Events *events = &benchmarks->whole->events;
     Metrics columns = json_columns(events, events, events, metrics);
@@ -61,6 +72,7 @@ void benchmark_table_print_json(const Benchmarks *benchmarks, const Metrics *met
         json_close(&json, '}');
     }
     json_close(&json, ']');
+    budget_lines_write_json(&json, budgets);
     json_close(&json, '}');
     free(columns.items);
 }

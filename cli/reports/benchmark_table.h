@@ -3,7 +3,7 @@
 #ifndef ARCGRIND_REPORTS_BENCHMARK_TABLE_H
 #define ARCGRIND_REPORTS_BENCHMARK_TABLE_H
 
-#include "read/benchmarks.h"
+#include "gate/budgets.h"
 #include "text/json.h"
 #include "text/screen.h"
 
@@ -12,7 +12,8 @@ Name benchmark_table_name(const Benchmark *benchmark);
 
 void benchmark_table_print(const Benchmarks *benchmarks, const Metrics *metrics,
                            const Screen *screen);
-void benchmark_table_print_json(const Benchmarks *benchmarks, const Metrics *metrics);
+void benchmark_table_print_json(const Benchmarks *benchmarks, const Metrics *metrics,
+                                const Budgets *budgets);
 
 // The member "label", which is null for the cost without one.
 void benchmark_table_write_label(Json *json, const Benchmark *benchmark);

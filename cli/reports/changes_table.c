@@ -43,6 +43,10 @@ void changes_print_heading(const Profile *old, const Profile *new, const Limits 
         print_figures((Figures){{metric_value(&event->old, old->totals), 1},
                                 {metric_value(&event->new, new->totals), 1}},
                       screen);
+        if (i == 0 && (old->facts.excluded > 0 || new->facts.excluded > 0))
+            fprintf(screen->out, ", without %s -> %s excluded instructions",
+                    number_grouped(old->facts.excluded).text,
+                    number_grouped(new->facts.excluded).text);
         fputs(screen->is_markdown || i + 1 == limits->listed_count ? "\n\n" : "\n", screen->out);
     }
 }
@@ -133,8 +137,9 @@ static Table new_table(const Changes *changes)
     List headings = {0};
     const char *kind = changes->listing.is_inclusive ? "incl." : "self";
     const char *unit = changes->listing.is_per_call ? "/call" : "";
-    list_take(&headings, string_format("Old %s%s", kind, unit));
-    list_take(&headings, string_format("New %s%s", kind, unit));
+    const char *event = changes->event == changes->limits->events ? "" : changes->event->new.name;
+    list_take(&headings, string_format("Old %s%s%s%s", kind, *event ? " " : "", event, unit));
+    list_take(&headings, string_format("New %s%s%s%s", kind, *event ? " " : "", event, unit));
     changes_add_headings(&headings, changes->limits, changes->event);
     list_add(&headings, "Function");
     Table table = table_new(CELLS_IN(headings));
@@ -142,7 +147,7 @@ static Table new_table(const Changes *changes)
     return table;
 }
 
-void changes_print_table(const Changes *changes, const Screen *screen)
+static void print_list(const Changes *changes, const Screen *screen)
 {
     if (changes->count == 0) {
         fputs("No function to show has changed.\n", screen->out);
@@ -162,6 +167,21 @@ void changes_print_table(const Changes *changes, const Screen *screen)
                 number_grouped(changes->beyond_limit).text);
 }
 
+void changes_print_table(const Changes *changes, const Screen *screen)
+{
+    print_list(changes, screen);
+    if (changes->in_own_code) {
+        fputs("\nWith libraries and allocators charged to their callers:\n\n", screen->out);
+        print_list(changes->in_own_code, screen);
+    }
+}
+
+void changes_print_event(const GatedEvent *event, const Screen *screen)
+{
+    fputs(", ", screen->out);
+    print_name(event->new.name, screen);
+}
+
 void changes_print_outcome(bool has_failed, Name name, const Screen *screen)
 {
     if (screen->is_markdown)
@@ -179,10 +199,8 @@ void changes_print_verdict(const Verdict *verdict, Name name, const Limits *limi
                            bool is_per_call, const Screen *screen)
 {
     changes_print_outcome(verdict->has_failed, name, screen);
-    if (limits->event_count > 1) {
-        fputs(", ", screen->out);
-        print_name(verdict->event->new.name, screen);
-    }
+    if (limits->event_count > 1)
+        changes_print_event(verdict->event, screen);
     fputs(is_per_call && !verdict->is_share_of_total ? " per call: " : ": ", screen->out);
     print_figures(verdict->figures, screen);
     fprintf(screen->out, ", limit +%s%s", number_percent(verdict->limit).text,
@@ -228,9 +246,9 @@ static void write_side(Json *json, const char *key, const Function *function,
     json_close(json, '}');
 }
 
-void changes_write_functions(Json *json, const Changes *changes, const Columns *columns)
+static void write_list(Json *json, const char *key, const Changes *changes, const Columns *columns)
 {
-    json_open(json, "functions", '[');
+    json_open(json, key, '[');
     for (size_t i = 0; changes && i < changes->count; i++) {
         const Change *change = &changes->items[i];
         json_open(json, NULL, '{');
@@ -242,6 +260,13 @@ void changes_write_functions(Json *json, const Changes *changes, const Columns *
         json_close(json, '}');
     }
     json_close(json, ']');
+}
+
+void changes_write_functions(Json *json, const Changes *changes, const Columns *columns)
+{
+    write_list(json, "functions", changes, columns);
+    if (changes && changes->in_own_code)
+        write_list(json, "own_functions", changes->in_own_code, columns);
 }
 
 void changes_write_verdict(Json *json, const Verdict *verdict, const char *key, Name name,

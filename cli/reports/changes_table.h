@@ -26,6 +26,9 @@ void changes_print_table(const Changes *changes, const Screen *screen);
 // Starts a line with PASS or FAIL, and the name, which is NULL for the total.
 void changes_print_outcome(bool has_failed, Name name, const Screen *screen);
 
+// Continues it with the event.
+void changes_print_event(const GatedEvent *event, const Screen *screen);
+
 // A whole such line.
 void changes_print_verdict(const Verdict *verdict, Name name, const Limits *limits,
                            bool is_per_call, const Screen *screen);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "reports/comparison.h"
 
+#include "reports/budget_lines.h"
 #include "reports/changes_table.h"
 #include "names/naming.h"
 
@@ -24,7 +25,7 @@ void comparison_print(const FunctionGate *gate, const Limits *limits, const Scre
     }
 }
 
-void comparison_print_json(const FunctionGate *gate, const Limits *limits)
+void comparison_print_json(const FunctionGate *gate, const Limits *limits, const Budgets *budgets)
 {
     const Changes *changes = gate->changes;
     Json json = {.out = stdout};
@@ -37,5 +38,6 @@ void comparison_print_json(const FunctionGate *gate, const Limits *limits)
                                   name_of_gated(gated), changes->listing.is_per_call);
     }
     json_close(&json, ']');
+    budget_lines_write_json(&json, budgets);
     changes_end_json(&json, &columns);
 }

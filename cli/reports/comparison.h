@@ -3,10 +3,11 @@
 #ifndef ARCGRIND_REPORTS_COMPARISON_H
 #define ARCGRIND_REPORTS_COMPARISON_H
 
+#include "gate/budgets.h"
 #include "gate/function_gate.h"
 #include "text/screen.h"
 
 void comparison_print(const FunctionGate *gate, const Limits *limits, const Screen *screen);
-void comparison_print_json(const FunctionGate *gate, const Limits *limits);
+void comparison_print_json(const FunctionGate *gate, const Limits *limits, const Budgets *budgets);
 
 #endif

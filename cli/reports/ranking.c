@@ -82,6 +82,11 @@ void ranking_print_heading(const Profile *profile, const Metrics *metrics, const
         screen_field(screen, "Total:", total);
         free(total);
     }
+    char *excluded = string_format("%s Ir, as excluded from benchmarks",
+                                   number_grouped(profile->facts.excluded).text);
+    if (profile->facts.excluded > 0)
+        screen_field(screen, "Without:", excluded);
+    free(excluded);
     if (rates)
         misses_print_totals(rates, profile->totals, screen);
 }

@@ -41,12 +41,14 @@ class Bench(Case):
 
     def test_tracing_can_be_turned_off(self):
         self.record("out", 7, "--trace-children=no")
-        self.assertEqual(self.functions("out")["step"][0], 7)
+        unseen = ("arcgrind: out: warning: './benchmarks' ran unseen; record with 'arcgrind run' "
+                  "or --trace-children=yes\n")
+        self.assertEqual(self.functions("out", stderr=unseen)["step"][0], 7)
 
     def test_a_crash_in_a_child_is_kept(self):
         self.record("out", -1)
-        self.refuse("diff --by=label --fail-above=1 out out", "out is of a run in which a signal "
-                    "ended a process, so a gate cannot judge it")
+        self.refuse("diff --by=label --fail-above=1% out out", "out is of a run in which a signal "
+                    "ended a child process (see --allow-unseen), so a gate cannot judge it")
 
     def test_a_process_that_stays_makes_the_profile_incomplete(self):
         reading, writing = os.pipe()
@@ -54,20 +56,12 @@ class Bench(Case):
         # The process writes its file as it ends, which must come before the directory goes.
         self.addCleanup(os.read, ended, 1)
         self.addCleanup(os.close, writing)
-        subprocess.run([ARCGRIND, "run", "--bench=none", "-o", "out", "sh", "-c",
-                        "exec 3<&0; read line <&3 &"], stdin=reading, stderr=subprocess.DEVNULL,
-                       stdout=alive, check=True)
+        subprocess.run([ARCGRIND, "run", "-o", "out", "sh", "-c", "exec 3<&0; read line <&3 &"],
+                       stdin=reading, stderr=subprocess.DEVNULL, stdout=alive, check=True)
         os.close(reading)
         os.close(alive)
-        self.output("diff", "--fail-above=1", "out", "out", status=2, stderr=2 * (
-            "arcgrind: out: warning: the program left processes running, so the profile is "
-            "incomplete\n") + "arcgrind: out is incomplete, so a gate cannot judge it\n")
-
-    def test_a_bad_file_leaves_all_as_they_are(self):
-        result = self.arcgrind("run", "--bench=none", "-o", "out", "sh", "-c", "echo x >out.p1",
-                               status=2)
-        self.assertIn("the files out* were not joined", result.stderr)
-        self.assertEqual(sorted(glob.glob("out*")), ["out", "out.p1"])
+        self.assertRegex(self.arcgrind("diff", "--fail-above=1%", "out", "out", status=2).stderr,
+                         "a child of 'sh -c .*' is missing.*\n.*out is incomplete")
 
 
 main()

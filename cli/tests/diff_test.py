@@ -46,7 +46,7 @@ class Diff(Case):
             """, status=1)
 
     def test_json(self):
-        self.assertEqual(self.json("diff", "--fail-above=0.5", "-n1", "old", "new", status=1), {
+        self.assertEqual(self.json("diff", "--fail-above=0.5%", "-n1", "old", "new", status=1), {
             "events": ["Ir", "Dr"],
             "totals": {"old": {"Ir": 10000, "Dr": 1000}, "new": {"Ir": 10100, "Dr": 1000}},
             "functions": [{
@@ -68,17 +68,17 @@ class Diff(Case):
             PASS the total: 10,000 -> 10,100 (+100, +1.00%), limit +1%
             """)
         self.output("diff", "--fail-above=0.999999%", "old", "new", status=1)
-        self.output("diff", "--fail-above=0", "new", "old")
-        self.output("diff", "--fail-above=0", "-e", "Dr", "old", "new")
+        self.output("diff", "--fail-above=0%", "new", "old")
+        self.output("diff", "--fail-above=0%", "-e", "Dr", "old", "new")
 
     def test_the_gate_never_passes_on_what_it_cannot_judge(self):
         self.write("cut", NEW[:NEW.index("fn=(5)\n21")])
-        self.refuse("diff --fail-above=1 old cut",
+        self.refuse("diff --fail-above=1% old cut",
                     "cut:41: the file is truncated: a part ends without 'totals:'")
         self.write("idle", "events: Ir\n")
-        self.refuse("diff --fail-above=1 old idle",
+        self.refuse("diff --fail-above=1% old idle",
                     "idle holds no cost, so a gate on it would pass whatever the program did")
-        self.refuse("diff --fail-above=1 -f memcpy old new",
+        self.refuse("diff --fail-above=1% -f memcpy old new",
                     "no function that matches 'memcpy' is in both profiles")
 
     def test_suffixes_of_compilers(self):
@@ -93,7 +93,7 @@ class Diff(Case):
         self.write("old", flat_profile(f=100, g=900))
         self.write("new", flat_profile(g=900, f=10) + "cfn=f.part.0\ncalls=1 1\n1 90\n"
                                                       "fn=f.part.0\n1 90\n")
-        self.assertEqual(self.json("diff", "-f", "f", "--fail-above=0", "old", "new")["gates"],
+        self.assertEqual(self.json("diff", "-f", "f", "--fail-above=0%", "old", "new")["gates"],
                          [{"function": "f", "event": "Ir", "old": 100, "new": 100, "passed": True}])
 
     def test_namesakes_are_matched_by_their_paths(self):

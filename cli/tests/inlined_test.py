@@ -114,7 +114,7 @@ class ShortNames(Case):
         self.assertEqual(self.found("run", stderr=warning), ["a::run", RUN])
         self.assertEqual(self.json("workers", "-f", "run", "p", stderr=warning)["cost"]["sum"], 7)
         self.assertIn("a.cpp: 7 ", self.output("annotate", "-f", "run", "p", stderr=warning))
-        gates = self.json("diff", "--fail-above=0", "-f", "run", "p", "p", stderr=warning)["gates"]
+        gates = self.json("diff", "--fail-above=0%", "-f", "run", "p", "p", stderr=warning)["gates"]
         self.assertEqual([gate["function"] for gate in gates], [RUN, "a::run"])
 
     def test_a_name_means_the_same_for_all_workers(self):

@@ -162,7 +162,7 @@ fn=(4) step
         warning = "arcgrind: p: warning: 'totals:' says 100, but the cost lines add up to 30\n"
         self.assertEqual(self.functions(self.write("p", STACKPROF), stderr=warning),
                          {"Object#work": (0, 30, 30), "Array#sort": (70, 0, 0)})
-        self.output("diff", "--fail-above=0", "p", "p", stderr=2 * warning)
+        self.output("diff", "--fail-above=0%", "p", "p", stderr=2 * warning)
 
     def test_ruby_prof_leaves_files_empty(self):
         self.write("p", "events: wall_time\n\nfl=\nfn=Integer::+\n0 4\n\nfl=/job.rb\n"
@@ -177,7 +177,7 @@ fn=(4) step
                         "calls=7 0\n0 57\n\nfl=(1)\nfn=(1)\n0 57")
         self.assertEqual(self.places("p"), [("work job.py:3", "job.py", 0, 143),
                                             ("sorted builtins:0", "builtins", 7, 57)])
-        self.output("diff", "--fail-above=0", "p", "p")
+        self.output("diff", "--fail-above=0%", "p", "p")
 
     def test_yappi_calls_a_number_that_it_never_defines(self):
         self.write("p", "creator: yappi\nevents: Ticks\n\nfl=(0) job.py\nfn=(0) start job.py:3\n"

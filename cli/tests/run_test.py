@@ -99,7 +99,7 @@ class Run(Case):
         report = self.arcgrind("run", "--log-file=log.%n", "-o", "d[1]/p.%n", "true").stderr
         self.assertIn(f"Total:   {self.total('d[1]/p.2'):,} Ir\nProfile: d[1]/p.2\n", report)
         self.assertRegex(self.arcgrind("run", "-o", "%n%p", "true").stderr, r"Profile: 1\d+\n")
-        self.assertIn("Profile: q.* (2 files)\n",
+        self.assertIn("Profile: q.1\n",
                       self.arcgrind("run", "-o", "q.%n", "sh", "-c", "(:); :").stderr)
 
     def test_the_name_may_come_with_the_tools_prefix(self):
@@ -108,10 +108,10 @@ class Run(Case):
 
     def test_report_covers_children_but_no_earlier_run(self):
         self.write("p.p99999999", "an earlier run")
-        report = self.arcgrind("run", "--trace-children=yes", "--callgrind-out-file=%q{NAME}",
+        report = self.arcgrind("run", "--combine-dumps=no", "--callgrind-out-file=%q{NAME}",
                                "--env=NAME=p", "sh", "-c", self.compile("work.c") + "; :").stderr
         files = set(glob.glob("p*")) - {"p.p99999999"}
-        self.assertIn(f"Profile: p* ({len(files)} files)\n", report)
+        self.assertIn(f"Profile: p ({len(files)} files)\n", report)
         self.assertEqual(total_in(report), self.total(*files))
         self.assertEqual(self.functions(*files)["leaf"][0], 30)
 

@@ -62,9 +62,10 @@ class Workers(Case):
         self.assertEqual(self.json("workers", "b", "killed"), {
             "event": "Ir", "function": None,
             "workers": [
-                {"pid": None, "thread": None, "name": None, "file": "killed", "cost": None,
-                 "calls": None},
-                {"pid": 9, "thread": 1, "name": None, "file": "b", "cost": 210, "calls": 2}],
+                {"pid": None, "thread": None, "name": None, "command": None, "file": "killed",
+                 "cost": None, "calls": None},
+                {"pid": 9, "thread": 1, "name": None, "command": None, "file": "b", "cost": 210,
+                 "calls": 2}],
             "cost": {"minimum": 210, "mean": 210, "maximum": 210, "spread": 0, "sum": 210},
             "calls": {"minimum": 2, "mean": 2, "maximum": 2, "spread": 0, "sum": 2}})
 

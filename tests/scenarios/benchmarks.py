@@ -78,10 +78,10 @@ class Benchmarks(scenario.Scenario):
         run = self.profile("--bench=bench_*", "--inline-frames=yes", "./prog", "inlined")
         self.assertIn("does not see the inlined calls of bench_inlined.", run.stderr)
 
-    def test_a_killed_child_is_noted(self):
+    def test_a_killed_child_is_still_counted_by_its_parent(self):
         self.measure("killing")
-        self.assertEqual([note(part, "label") for part in self.parts()
-                          if "# killed-child" in part.comments], ["bench_killing"])
+        self.assertEqual({(note(part, "process"), note(part, "children")) for part in self.parts()},
+                         {("1", "1")})
 
     def test_a_template_matches_without_its_result(self):
         self.build("template_benchmarks.cpp")

@@ -4,6 +4,7 @@
 #ifndef ARCGRIND_BASE_INHERITANCE_H
 #define ARCGRIND_BASE_INHERITANCE_H
 
+#include "tool/base/lineage.h"
 #include "tool/base/option_values.h"
 
 #define INHERITANCE_OPTION "--arcgrind-inherited"
@@ -28,6 +29,7 @@ typedef struct {
     Long helper_socket; // 0 if there is none
 
     // Of this process:
+    Lineage lineage;
     Long is_child;
     Long file_id; // stands for it in the names of its files; 0 until it has written one
     Long next_part;

@@ -15,11 +15,14 @@
     (VEX_HWCAPS_AMD64_SSE3 | VEX_HWCAPS_AMD64_SSSE3 | VEX_HWCAPS_AMD64_CX16 |                      \
      VEX_HWCAPS_AMD64_LZCNT | VEX_HWCAPS_AMD64_RDTSCP | VEX_HWCAPS_AMD64_AVX |                     \
      VEX_HWCAPS_AMD64_BMI | VEX_HWCAPS_AMD64_AVX2 | VEX_HWCAPS_AMD64_F16C | VEX_HWCAPS_AMD64_FMA3)
+#define FIXED_DESCRIPTION "amd64-cx16-lzcnt-rdtscp-sse3-ssse3-avx-avx2-bmi-f16c-fma"
 #elif defined(VGA_x86)
 #define FIXED_FEATURES                                                                             \
     (VEX_HWCAPS_X86_MMXEXT | VEX_HWCAPS_X86_SSE1 | VEX_HWCAPS_X86_SSE2 | VEX_HWCAPS_X86_SSE3)
+#define FIXED_DESCRIPTION "x86-mmxext-sse1-sse2-sse3"
 #else
 #define FIXED_FEATURES 0
+#define FIXED_DESCRIPTION "baseline"
 #endif
 
 #if defined(VGA_arm64)
@@ -45,11 +48,9 @@ void processor_init(void)
     features = host.hwcaps;
     if (!options.fixed_cpu)
         return;
-    if (FIXED_FEATURES & ~features) {
-        const HChar *has = VG_(strdup)("arcgrind.features", processor_describe());
+    if (FIXED_FEATURES & ~features)
         options_refuse("--fixed-cpu=yes", "It needs a processor with %s, but this one has %s.",
-                       LibVEX_ppVexHwCaps(architecture, FIXED_FEATURES), has);
-    }
+                       FIXED_DESCRIPTION, LibVEX_ppVexHwCaps(architecture, features));
     if (FIXED_FEATURES)
         features = FIXED_FEATURES;
     if (features != host.hwcaps && !core_set_processor_features(features))
@@ -64,8 +65,8 @@ UInt processor_features(void)
     return features;
 }
 
+// VEX describes only the first features that it is asked about, which are the host's.
 const HChar *processor_describe(void)
 {
-    return options.fixed_cpu && !FIXED_FEATURES ? "baseline"
-                                                : LibVEX_ppVexHwCaps(architecture, features);
+    return options.fixed_cpu ? FIXED_DESCRIPTION : LibVEX_ppVexHwCaps(architecture, features);
 }

@@ -2,7 +2,6 @@
 #include "tool/control/benchmarks.h"
 
 #include "tool/base/options.h"
-#include "tool/control/ending.h"
 #include "tool/control/parts.h"
 #include "tool/model/thread_profiles.h"
 #include "tool/runtime/threads.h"
@@ -90,12 +89,4 @@ static Bool forget_calls(void *record)
 void benchmarks_enter_child(void)
 {
     keyed_sweep(&benchmarks, forget_calls);
-}
-
-// Such a child's work is lost, and would look like a gain.
-void benchmarks_after_syscall(ThreadId tid, UInt number, const UWord *arguments, SysRes result)
-{
-    if (options.has_benchmarks && ending_reports_killed_child(number, arguments, result) &&
-        threads_is_inside(tid))
-        threads_profile(tid)->label.has_killed_child = True;
 }

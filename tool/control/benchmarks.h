@@ -12,6 +12,5 @@
 void benchmarks_init(void);
 // The calls that are open in the parent are not the child's to count or to end.
 void benchmarks_enter_child(void);
-void benchmarks_after_syscall(ThreadId tid, UInt number, const UWord *arguments, SysRes result);
 
 #endif

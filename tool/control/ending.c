@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/control/ending.h"
 
-#include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
 static UInt live_threads;
@@ -21,18 +20,6 @@ void ending_note_syscall(UInt number, const UWord *arguments)
 void ending_enter_child(void)
 {
     live_threads = 1;
-}
-
-Bool ending_reports_killed_child(UInt number, const UWord *arguments, SysRes result)
-{
-    enum { CHILD_WAS_KILLED = 2 };
-    if (sr_isError(result))
-        return False;
-    if (number == __NR_wait4)
-        return sr_Res(result) && arguments[1] && *(const Int *)arguments[1] == VKI_SIGKILL;
-    const vki_siginfo_t *info = number == __NR_waitid ? (const vki_siginfo_t *)arguments[2] : NULL;
-    return info && info->si_code == CHILD_WAS_KILLED &&
-           info->_sifields._sigchld._status == VKI_SIGKILL;
 }
 
 const HChar *ending_describe(void)

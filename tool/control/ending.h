@@ -9,8 +9,6 @@
 void ending_note_thread(void);
 void ending_note_syscall(UInt number, const UWord *arguments);
 void ending_enter_child(void);
-// Whether the system call has told the program that SIGKILL ended a child, which could not say so.
-Bool ending_reports_killed_child(UInt number, const UWord *arguments, SysRes result);
 // "exit STATUS" or "signal"
 const HChar *ending_describe(void);
 

@@ -29,6 +29,7 @@ void parts_init(void)
     if (options.stacks_file)
         folded_init();
     part.number = options.inherited.next_part;
+    part.lineage = options.inherited.lineage;
     has_written = options.inherited.has_written && destination_is_inherited(OUTPUT_PROFILE);
     has_failed = options.inherited.has_failed != 0;
     highest_thread = options.inherited.highest_thread;
@@ -38,6 +39,8 @@ static Writer *open_part(const ThreadProfile *profile, Bool is_last)
 {
     part.starts_file =
         !options.combine_dumps || !has_written || !destination_has_data(OUTPUT_PROFILE);
+    part.is_in_main_file =
+        !part.lineage.parent && (options.combine_dumps || (is_last && !profile->thread_number));
     if (!part.starts_file)
         return destination_open_to_append(OUTPUT_PROFILE);
     if (options.combine_dumps)
@@ -50,6 +53,7 @@ typedef struct {
     const HChar *trigger; // NULL for a benchmark's own
     Name *label;          // that the program has given, or NULL
     Bool is_last;
+    UInt left_in_image;     // how many threads' parts are to come, if no others will follow
     PartListener *listener; // or NULL
     Bool is_for_benchmarks; // whether it takes their profiles, or the others
     UInt profiles_written;
@@ -78,6 +82,7 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
     if (part.label.name && !part.label.calls && cost_is_zero(total))
         return True;
     part.trigger = trigger_of(writing, profile->label.name);
+    part.ends_image = writing->left_in_image && !--writing->left_in_image;
 
     Writer *writer = open_part(profile, writing->is_last);
     dump_part(writer, profile, &part, total);
@@ -85,6 +90,8 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
     if (failure) {
         has_failed = True;
     } else {
+        if (!part.lineage.parts++ && !part.lineage.parent && !part.is_in_main_file)
+            destination_remove_earlier_profile();
         has_written = True;
         cost_add(written_total, total);
         if (!writing->label)
@@ -170,8 +177,14 @@ UInt parts_next_number(void)
     return part.number;
 }
 
+void parts_note_child(ThreadId tid UNUSED)
+{
+    part.lineage.children++;
+}
+
 void parts_restart(void)
 {
+    lineage_enter_child(&part.lineage);
     simulators_finish();
     parts_zero(NULL);
     folded_clear();
@@ -186,7 +199,10 @@ static void write_everything(const HChar *trigger, Bool is_last)
 {
     UInt number = is_last ? 0 : part.number;
     simulators_finish();
-    write_part(NULL, (Writing){.trigger = trigger, .is_last = is_last});
+    write_part(NULL,
+               (Writing){.trigger = trigger,
+                         .is_last = is_last,
+                         .left_in_image = options.separate_threads ? thread_profiles_count() : 1});
     if (call_tree_overflowed())
         VG_(fmsg)("Warning: the profile's stacks reached --stacks-max-nodes=%lld. Further paths "
                   "are recorded without their callers.\n",
@@ -201,14 +217,19 @@ static void write_everything(const HChar *trigger, Bool is_last)
         folded_clear();
 }
 
-void parts_before_exec(Inheritance *inheritance, Bool is_traced)
+void parts_before_exec(Inheritance *inheritance, NextImage next)
 {
+    if (next.fate != IMAGE_TRACED)
+        part.unseen_exec = names_format("%s %s", next.fate == IMAGE_NATIVE ? "native" : "untraced",
+                                        next.path->text);
     write_everything("exec", False);
+    part.unseen_exec = NULL;
+    inheritance->lineage = part.lineage;
     inheritance->next_part = part.number;
     inheritance->has_written = has_written;
     inheritance->has_failed = has_failed;
     inheritance->highest_thread = highest_thread;
-    destinations_hand_over(inheritance, is_traced);
+    destinations_hand_over(inheritance, next.fate == IMAGE_TRACED);
     file_header_hand_over(inheritance);
 }
 

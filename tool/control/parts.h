@@ -4,6 +4,7 @@
 #ifndef ARCGRIND_CONTROL_PARTS_H
 #define ARCGRIND_CONTROL_PARTS_H
 
+#include "tool/control/next_image.h"
 #include "tool/model/contexts.h"
 
 // It comes after destinations_init().
@@ -23,11 +24,13 @@ void parts_note_blocks(ULong blocks);
 ULong parts_blocks(void);
 UInt parts_next_number(void);
 
+// After a fork, in the parent.
+void parts_note_child(ThreadId tid);
 // In a forked child, whose parent writes all that has run so far.
 void parts_restart(void);
 // Writes everything, and notes what the next image must know. No failure keeps the exec from going
 // ahead: a traced image inherits it, and ends with status 1.
-void parts_before_exec(Inheritance *inheritance, Bool is_traced);
+void parts_before_exec(Inheritance *inheritance, NextImage next);
 // Writes everything.
 void parts_finish(void);
 // Ends the process with status 1 if any write has failed, and otherwise prints the summary.

@@ -57,12 +57,6 @@ void process_forked_child(ThreadId tid)
     perfmap_follow_process();
 }
 
-static Bool exists(const HChar *path)
-{
-    struct vg_stat status;
-    return syscalls_stat(path, &status) == 0;
-}
-
 // The next image could not replace another user's files, and the core would end it for that.
 static void turn_off_vgdb_after_change_of_user(void)
 {
@@ -79,16 +73,11 @@ static Bool may_change_root(UInt number, const UWord *arguments)
     return number == __NR_chroot || number == __NR_pivot_root || number == __NR_setns;
 }
 
-// A search of PATH tries many files that do not exist, and none of them needs a part.
-static void before_any_exec(ThreadId tid, UInt number, const UWord *arguments)
+static void before_exec(ThreadId tid, NextImage next)
 {
-    const HChar *path = number == __NR_execve ? (const HChar *)arguments[0] : "";
-    if (number != __NR_execveat && (number != __NR_execve || !exists(path)))
-        return;
     Inheritance inheritance = options.inherited;
-    Bool is_traced =
-        core_traces_exec(path, (const HChar **)arguments[number == __NR_execve ? 1 : 2]);
-    parts_before_exec(&inheritance, is_traced);
+    Bool is_traced = next.fate == IMAGE_TRACED;
+    parts_before_exec(&inheritance, next);
     unmatched_patterns_share();
     inheritance.helper_socket = is_traced ? helper_pass_on() : 0;
     inheritance.is_inside = threads_is_inside(tid);
@@ -107,7 +96,9 @@ void process_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
         files_note_new_root();
     if (changes_root || seccomp_before_syscall(number, arguments))
         core_stop_deferring_unwind_tables();
-    before_any_exec(tid, number, arguments);
+    NextImage next = next_image_prepare(number, arguments);
+    if (next.path)
+        before_exec(tid, next);
 }
 
 // Neither an armed arc nor an open call may lead into the old code's context.
@@ -121,6 +112,7 @@ void process_after_syscall(UInt number)
 {
     seccomp_after_syscall();
     helper_take_back();
+    next_image_cancel();
     if (number == __NR_write || number == __NR_writev || number == __NR_pwrite64)
         generated_read_map();
     if (generated_discard_displaced())

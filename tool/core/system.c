@@ -9,6 +9,8 @@
 extern SysRes VG_(do_syscall)(UWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
                               RegWord);
 extern Bool VG_(should_we_trace_this_child)(const HChar *, const HChar **);
+extern Bool VG_(clo_trace_children);
+extern Int VG_(check_executable)(Bool *, const HChar *, Bool);
 extern struct {
     Int fd; // and more
 } VG_(log_output_sink);
@@ -31,6 +33,18 @@ Bool core_traces_exec(const HChar *path, const HChar **arguments)
     Bool has_any = VG_(am_is_valid_for_client)((Addr)arguments, sizeof *arguments, VKI_PROT_READ) &&
                    *arguments;
     return VG_(should_we_trace_this_child)(path, has_any ? arguments : NULL);
+}
+
+void core_set_traces_children(Bool traces)
+{
+    VG_(clo_trace_children) = traces;
+}
+
+Bool core_is_privileged(const HChar *path)
+{
+    Bool is_privileged = False;
+    VG_(check_executable)(&is_privileged, path, False);
+    return is_privileged;
 }
 
 SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth)

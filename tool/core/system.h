@@ -11,6 +11,9 @@ Int core_hide_file(Int file);
 // Whether the core would follow an exec of this program. With "", whether it follows any.
 // The arguments are in the program's memory, or NULL.
 Bool core_traces_exec(const HChar *path, const HChar **arguments);
+void core_set_traces_children(Bool traces);
+// Whether the core would refuse to run the program, for its set-id bits or its capabilities.
+Bool core_is_privileged(const HChar *path);
 // The program's seccomp filters let these calls through, unlike those of the core's own functions.
 // The fifth and sixth arguments are the halves of the pass that says so; see tool/base/seccomp.h.
 SysRes core_syscall(UWord number, UWord first, UWord second, UWord third, UWord fourth);

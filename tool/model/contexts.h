@@ -26,7 +26,7 @@ typedef struct {
     // Since the last dump.
     ULong calls;
     ULong other_instructions; // that were not collected, as their threads are not the benchmark's
-    Bool was_zeroed, has_killed_child;
+    Bool was_zeroed;
 } Label;
 
 // The costs of the process, of one thread with --separate-threads, or of one benchmark.

@@ -145,6 +145,14 @@ void thread_profiles_clear(ThreadProfile *only)
     thread_profiles_visit(only, discard, NULL);
 }
 
+UInt thread_profiles_count(void)
+{
+    UInt count = 0;
+    for (const ThreadEntry *entry = first; entry; entry = entry->next)
+        count++;
+    return count;
+}
+
 ULong thread_profiles_call_count(void)
 {
     ULong calls = calls_taken_out;

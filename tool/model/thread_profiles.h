@@ -19,6 +19,8 @@ void thread_profiles_visit(ThreadProfile *only, ProfileVisitor *visit, void *clo
 // Visits each profile once, as it is, and leaves the packed costs alone.
 void thread_profiles_visit_unpacked(void (*visit)(ThreadProfile *profile));
 void thread_profiles_clear(ThreadProfile *only);
+// How many a visit of all would show.
+UInt thread_profiles_count(void);
 
 // All calls that have been collected in this process.
 ULong thread_profiles_call_count(void);

@@ -161,6 +161,15 @@ Bool destination_has_data(OutputKind kind)
     return destination_is_stream(kind) || has_data_since(kind, 0, 0, 0);
 }
 
+void destination_remove_earlier_profile(void)
+{
+    if (destination_is_stream(OUTPUT_PROFILE))
+        return;
+    HChar *path = destination_path(OUTPUT_PROFILE, 0, 0);
+    writer_discard(path);
+    VG_(free)(path);
+}
+
 static Writer *open_stream(OutputKind kind)
 {
     HChar *path = plain_path(kind);

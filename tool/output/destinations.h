@@ -25,6 +25,10 @@ Bool destination_is_stream(OutputKind kind);
 // Whether there is something to append to. A log rotation may have removed or emptied the file.
 Bool destination_has_data(OutputKind kind);
 
+// A run that begins with another file may never write the one without a suffix. If an earlier run
+// has left that, it would stand for this one.
+void destination_remove_earlier_profile(void);
+
 // A stream ignores the part and the thread.
 Writer *destination_open(OutputKind kind, UInt part, UInt thread);
 Writer *destination_open_to_append(OutputKind kind);

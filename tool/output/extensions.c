@@ -85,8 +85,25 @@ static Bool is_any(void *record UNUSED)
     return True;
 }
 
-void extensions_write_header(Writer *writer, const Label *label, const HChar *ending)
+static void write_place_in_run(Writer *writer, const Part *part)
 {
+    write_number(writer, "\n# process=", part->lineage.process);
+    if (part->lineage.parent)
+        write_number(writer, "\n# parent=", part->lineage.parent);
+    write_number(writer, "\n# sequence=", part->lineage.parts + 1);
+    if (part->lineage.children)
+        write_number(writer, "\n# children=", part->lineage.children);
+    if (part->ends_image)
+        writer_text(writer, "\n# ends-image");
+    if (part->unseen_exec)
+        writer_format(writer, "\n# exec=%s", part->unseen_exec->text);
+    if (part->ending)
+        writer_format(writer, "\n# ended=%s", part->ending);
+}
+
+void extensions_write_header(Writer *writer, const Part *part)
+{
+    const Label *label = &part->label;
     writer_format(writer, "\n# valgrind=%s\n# cpu=%s", VALGRIND_VERSION, processor_describe());
     if (label->name) {
         writer_text(writer, "\n# label=");
@@ -95,10 +112,7 @@ void extensions_write_header(Writer *writer, const Label *label, const HChar *en
     }
     if (label->other_instructions)
         write_number(writer, "\n# other-threads=", label->other_instructions);
-    if (label->has_killed_child)
-        writer_text(writer, "\n# killed-child");
-    if (ending)
-        writer_format(writer, "\n# ended=%s", ending);
+    write_place_in_run(writer, part);
 }
 
 void extensions_write(Writer *writer, const ThreadProfile *profile)

@@ -4,11 +4,11 @@
 #ifndef ARCGRIND_OUTPUT_EXTENSIONS_H
 #define ARCGRIND_OUTPUT_EXTENSIONS_H
 
-#include "tool/model/contexts.h"
+#include "tool/output/part.h"
 #include "tool/output/writer.h"
 
 // Each of these lines starts with a line break. `ending` may be NULL.
-void extensions_write_header(Writer *writer, const Label *label, const HChar *ending);
+void extensions_write_header(Writer *writer, const Part *part);
 void extensions_write(Writer *writer, const ThreadProfile *profile);
 
 #endif

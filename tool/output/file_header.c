@@ -54,7 +54,7 @@ static void replace_header(UInt part, UInt thread)
     Int old = writer_has_data_since(path, run_started_at) ? files_open(path, VKI_O_RDONLY) : -1;
     Writer *writer = old >= 0 && skip_header(old) ? writer_open_replacement(path) : NULL;
     if (writer) {
-        file_header_write(writer);
+        file_header_write(writer, False);
         writer_copy(writer, old);
         writer_close(writer);
     }
@@ -88,12 +88,12 @@ void file_header_hand_over(Inheritance *inheritance)
     inheritance->first_command = destination_is_per_process(OUTPUT_PROFILE) ? "" : first_command;
 }
 
-void file_header_write(Writer *writer)
+void file_header_write(Writer *writer, Bool is_main_file)
 {
     writer_format(writer,
                   "# callgrind format\nversion: 1\ncreator: arcgrind-%s\n# arcgrind-format=2\n"
-                  "pid: %d\ncmd:  ",
-                  ARCGRIND_VERSION, VG_(getpid)());
+                  "%spid: %d\ncmd:  ",
+                  ARCGRIND_VERSION, is_main_file ? "# main-file\n" : "", VG_(getpid)());
     writer_text(writer, destination_is_per_process(OUTPUT_PROFILE) ? own_command : first_command);
 }
 

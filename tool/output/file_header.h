@@ -14,7 +14,7 @@
 void file_header_init(void);
 void file_header_hand_over(Inheritance *inheritance);
 // It ends without a line break, since a part starts with one.
-void file_header_write(Writer *writer);
+void file_header_write(Writer *writer, Bool is_main_file);
 // The program that runs now, with its arguments, on one line.
 const HChar *file_header_own_command(void);
 

@@ -57,6 +57,15 @@ static Bool is_link(const HChar *path)
     return status.is_link || status.name_count > 1;
 }
 
+void writer_discard(const HChar *path)
+{
+    if (!writer_has_data_since(path, 0) || (!is_link(path) && files_remove(path) == 0))
+        return;
+    Int file = files_open(path, VKI_O_WRONLY | VKI_O_TRUNC);
+    if (file >= 0)
+        syscalls_close(file);
+}
+
 static void open_file(Writer *writer, const HChar *path, Int flags)
 {
     Int file = files_open(path, flags);

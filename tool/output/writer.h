@@ -16,6 +16,8 @@ UWord writer_check(const HChar *path);
 Long writer_time_beside(const HChar *path);
 // Whether it is a regular file that is not empty, and has been written at that time or later.
 Bool writer_has_data_since(const HChar *path, Long time);
+// Removes a regular file, or empties one that would be written through.
+void writer_discard(const HChar *path);
 
 // One writer is open at a time. Any failure, that of opening too, is kept for writer_close().
 Writer *writer_open(const HChar *path);
