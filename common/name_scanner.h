@@ -154,6 +154,22 @@ static inline const char *name_after_result(const char *name)
     return start;
 }
 
+// A result that points to a function or an array surrounds the name, as in void (*f<T>(T))(int).
+// This is where the name starts in there, or NULL if the result is of another kind.
+static inline const char *name_inside_result(const char *name)
+{
+    NameNesting nesting = {0, 0};
+    for (const char *next = name; *next; next = name_step(next, &nesting)) {
+        const char *inner = name_is_outside(nesting) ? name_after(next, " (") : NULL;
+        if (!inner || (*inner != '*' && *inner != '&'))
+            continue;
+        while (*inner == '*' || *inner == '&' || name_after(inner, "(*"))
+            inner++;
+        return inner;
+    }
+    return NULL;
+}
+
 // Whether it is a lambda, a closure or a member of a local class, whose name holds that of the
 // function around it.
 static inline bool name_is_local(const char *name)

@@ -70,6 +70,7 @@ AC_DEFUN([AG_TRY_TOOL], [
 AC_DEFUN([AG_CORE_PRIVATE], [
     AG_TRY_TOOL([whether the core has the private functions that Arcgrind uses], [PRIMARY],
         [-I$srcdir -Wl,--wrap=vgPlain_sigaction], [
+            #include "tool/core/long_names.c"
             #include "tool/core/debug_info.c"
             #include "tool/core/memory.c"
             #include "tool/core/signals.c"

@@ -88,6 +88,16 @@ class Benchmarks(scenario.Scenario):
         self.assertEqual(self.measure(""),
                          {"std::pair<int, unsigned long> bench_pair<int>(int)": {"calls": 1}})
 
+    def test_any_result_and_any_length_of_name(self):
+        self.build("hard_names.cpp")
+        columns = ", ".join(f"Column<{number}>" for number in range(200))
+        *labels, widest = self.measure("")
+        self.assertEqual(labels, [
+            "(anonymous namespace)::Local bench_local<int>(int)",
+            "decltype(auto) bench_deduced<int>(int)", "void (*bench_pointer<int>(int))(int)",
+            "int (&bench_array<int>(int)) [3]", f"void bench_wide<{columns} >({columns})"])
+        self.assertRegex(widest, r"^bench_wide<#\w{8}>\(\.\.\.\)$")
+
     def test_refusals(self):
         for options in (["--bench=f", "--separate-threads=yes"], ["--bench-threads=all"],
                         ["--bench=f", "--collect-atstart=yes"],

@@ -45,9 +45,12 @@ static Bool is_for_benchmarks(const FunctionRule *rule)
 // Callgrind's options keep its meaning, but a benchmark must not be missed.
 static Bool matches_name(const FunctionRule *rule, const Name *name)
 {
-    return VG_(string_match)(rule->pattern, name->text) ||
-           (is_for_benchmarks(rule) &&
-            VG_(string_match)(rule->pattern, name_after_result(name->text)));
+    if (VG_(string_match)(rule->pattern, name->text))
+        return True;
+    if (!is_for_benchmarks(rule))
+        return False;
+    const HChar *inner = name_inside_result(name->text);
+    return VG_(string_match)(rule->pattern, inner ? inner : name_after_result(name->text));
 }
 
 static Bool matches(const FunctionRule *rule, const XArray *names, const Name *object)

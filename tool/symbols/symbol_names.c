@@ -2,6 +2,7 @@
 #include "tool/symbols/symbol_names.h"
 
 #include "tool/core/debug_info.h"
+#include "tool/core/long_names.h"
 
 static const struct {
     const HChar *word;
@@ -41,13 +42,15 @@ static SizeT length_without_suffixes(const HChar *name, Bool *is_piece)
 
 Name *symbol_demangled(const HChar *mangled)
 {
-    return names_intern(core_demangle(mangled));
+    return names_intern(core_demangle_long(core_demangle(mangled)));
 }
 
 Name *symbol_name_at(Addr address)
 {
     const HChar *name;
-    return VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name) ? names_intern(name) : NULL;
+    return VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name)
+               ? names_intern(core_demangle_long(name))
+               : NULL;
 }
 
 Name *symbol_name_without_suffixes(Addr address)
