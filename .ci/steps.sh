@@ -4,6 +4,7 @@
 
 SKIPPED=77
 NEWEST_VALGRIND=3.27.1
+NEW_PYTHON_VERSION=3.13
 : "${JOBS:=$(nproc)}"
 
 skip() {
@@ -29,6 +30,15 @@ build_copy() {
 # usage: run_tests DIRECTORY [ARGUMENT-FOR-MAKE...]
 run_tests() {
     make --no-print-directory -j"$JOBS" -C "$@" check || show_failed_tests "$1"
+}
+
+# usage: run_command_tests FILE CLASS
+# Without make, whose logs in the build tree another step may be writing.
+run_command_tests() {
+    ARCGRIND=$build/cli/arcgrind PYTHONPATH=$root/tests/lib PYTHONUTF8=1 \
+        /usr/bin/python3 -B "$root/cli/tests/$1" "$2" | tee results
+    grep -q '^ok' results
+    ! grep -q -e '^not ok' -e '# SKIP' results
 }
 
 # For builds that differ only in the compiler and its flags.
@@ -93,6 +103,22 @@ step_arm64() {
     JOBS=$JOBS "$root/scripts/check-arm64" "$PWD"
 }
 
+# Debian's Python is too old to name a script's functions, and it has no actionlint.
+step_conda_tools() {
+    command -v micromamba ||
+        skip "micromamba is not installed, so Python $NEW_PYTHON_VERSION and actionlint were not run"
+    micromamba create --quiet --yes --prefix "$PWD/tools" --override-channels \
+        --channel conda-forge "python=$NEW_PYTHON_VERSION" actionlint
+    tools/bin/actionlint "$root/docs/history/performance.yml"
+    NEW_PYTHON=$PWD/tools/bin/python run_command_tests interpreters_test.py Python
+}
+
+# This is also the test of an installation from a clone.
+step_workflow() {
+    ((EUID == 0)) || skip "only root can install packages as the workflow does"
+    WORKFLOW_INSTALLS=yes run_command_tests history_test.py Workflow
+}
+
 step_newest_valgrind() {
     command -v micromamba ||
         skip "micromamba is not installed, so Valgrind $NEWEST_VALGRIND was not tested"
@@ -145,7 +171,6 @@ step_user_install() {
     (cd dist && ../clone/configure --quiet && make --silent dist)
     tar -C tarball --strip-components=1 -xf dist/arcgrind-*.tar.gz
     rm -rf dist
-    install_as_nobody clone
     install_as_nobody tarball
 }
 

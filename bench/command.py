@@ -16,6 +16,8 @@ from large_profile import LargeProfile, name_of
 MEGABYTE = 1e6
 REPEATS = 3
 MERGE_COUNTS = (100, 1000)
+TREND_COUNTS = (100, 1000)
+TREND_FUNCTIONS = 2000
 FUNCTION_COUNTS = (31_000, 310_000)  # The second makes about 180 MB.
 
 MIN_SPEED_UP = 30
@@ -24,6 +26,7 @@ MAX_TIME_PER_BYTE_GROWTH = 2  # Large tables miss the caches. Quadratic time wou
 MAX_MEMORY_PER_BYTE_GROWTH = 1.2
 MAX_MERGE_TIME_PER_FILE_GROWTH = 1.5
 MAX_MERGE_MEMORY_GROWTH = 1.2
+MAX_TREND_MEMORY_GROWTH = 1.2
 
 
 @dataclass(frozen=True, order=True)
@@ -114,6 +117,19 @@ def compare_merges(arcgrind: str, directory: Path) -> None:
                   f"at most {MAX_MERGE_MEMORY_GROWTH}"))
 
 
+def compare_trends(arcgrind: str, directory: Path) -> None:
+    profile = directory / "revision"
+    LargeProfile(TREND_FUNCTIONS).write(profile)
+    few, many = (measure_once([arcgrind, "trend", *[str(profile)] * count])
+                 for count in TREND_COUNTS)
+    growth = many.peak_bytes / few.peak_bytes
+    print(f"\n| A trend of profiles of {profile.stat().st_size / MEGABYTE:.2f} MB | CPU time "
+          "| Peak memory |\n| --- | ---: | ---: |")
+    print(f"| {TREND_COUNTS[0]:,} files | {few} |\n| {TREND_COUNTS[1]:,} files | {many} |\n")
+    print(verdict(f"{growth:.2f} times the memory", growth <= MAX_TREND_MEMORY_GROWTH,
+                  f"at most {MAX_TREND_MEMORY_GROWTH}"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--arcgrind", required=True, metavar="PATH", help="the command to measure")
@@ -128,6 +144,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         compare_sizes(arguments.arcgrind, Path(directory))
         compare_merges(arguments.arcgrind, Path(directory))
+        compare_trends(arguments.arcgrind, Path(directory))
 
 
 if __name__ == "__main__":

@@ -41,13 +41,13 @@ page_text.c: page/page.html page/page.css page_bundle.js
 
 MAINTAINERCLEANFILES = page_bundle.js
 
-## Manual pages and completion
+## Manual pages, completion and Cargo's link
 
 dist_man_MANS = \
 	man/arcgrind.1 man/arcgrind-run.1 man/arcgrind-report.1 man/arcgrind-annotate.1 \
 	man/arcgrind-diff.1 man/arcgrind-merge.1 man/arcgrind-workers.1 man/arcgrind-flame.1 \
 	man/arcgrind-export.1 man/arcgrind-control.1 man/arcgrind-as-callgrind.1 \
-	man/arcgrind-paths.1 man/arcgrind-html.1
+	man/arcgrind-paths.1 man/arcgrind-html.1 man/arcgrind-trend.1 man/arcgrind-cargo.1
 
 completiondir = $(datadir)/bash-completion/completions
 
@@ -55,7 +55,12 @@ install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
 	$(INSTALL_DATA) "$(srcdir)/completion.bash" "$(DESTDIR)$(completiondir)/arcgrind"
 
+# Cargo finds a subcommand by this name.
+install-exec-hook:
+	ln -sf arcgrind$(EXEEXT) "$(DESTDIR)$(bindir)/cargo-arcgrind$(EXEEXT)"
+
 uninstall-local:
+	rm -f "$(DESTDIR)$(bindir)/cargo-arcgrind$(EXEEXT)"
 	rm -f "$(DESTDIR)$(completiondir)/arcgrind"
 
 ## Tests, which run a copy of the command built with the sanitizers
@@ -68,6 +73,8 @@ sanitized_LDADD = $(arcgrind_LDADD)
 
 TESTS = \
 	tests/whole_run_test.py \
+	tests/cargo_test.py tests/history_test.py tests/interpreters_test.py \
+	tests/scripts_test.py tests/trend_test.py \
 	tests/flame_page_test.py tests/page_use_test.py tests/callees_test.py \
 	tests/pairing_test.py tests/sources_test.py tests/qt_test.py tests/run_test.py tests/annotate_test.py \
 	tests/as_callgrind_test.py tests/control_test.py tests/diff_test.py tests/export_test.py \

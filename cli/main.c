@@ -4,13 +4,14 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "commands/commands.h"
+#include "launch/cargo_build.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command,   &report_command, &paths_command,   &annotate_command,
-    &diff_command,  &merge_command,  &workers_command, &html_command,
+    &run_command,   &cargo_command,  &report_command,  &paths_command,        &annotate_command,
+    &diff_command,  &trend_command,  &merge_command,   &workers_command,      &html_command,
     &flame_command, &export_command, &control_command, &as_callgrind_command,
 };
 
@@ -55,6 +56,13 @@ int main(int argc, char **argv)
     setvbuf(stderr, NULL, _IOLBF, 0); // Whole lines, even when several runs share it.
     if (argc > 0 && strcmp(path_tail(argv[0], 1), "valgrind") == 0)
         as_callgrind_stand_in(argv);
+    if (argc > 0)
+        cargo_stand_in(argv);
+    // Cargo passes the name of its subcommand too.
+    if (argc > 0 && strcmp(path_tail(argv[0], 1), "cargo-arcgrind") == 0) {
+        int skipped = argc > 1 && strcmp(argv[1], "arcgrind") == 0;
+        return cargo_command.run(argc - skipped, argv + skipped);
+    }
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_TROUBLE;

@@ -51,6 +51,14 @@ void escape_dot(FILE *out, const char *text)
     free(plain);
 }
 
+void escape_html(FILE *out, const char *text)
+{
+    char *plain = escape_plain_copy(text);
+    for (const char *next = plain; *next; next++)
+        fprintf(out, strchr("<>&\"'", *next) ? "&#%d;" : "%c", *next);
+    free(plain);
+}
+
 // A code span ends at the first run of as many backticks as opened it.
 static void write_fence(FILE *out, const char *text)
 {

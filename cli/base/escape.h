@@ -15,6 +15,9 @@ void escape_json(FILE *out, const char *text);
 // The inside of a quoted Graphviz label.
 void escape_dot(FILE *out, const char *text);
 
+// Text within an element of HTML or SVG.
+void escape_html(FILE *out, const char *text);
+
 // A Markdown code span that is safe in a table cell.
 void escape_markdown(FILE *out, const char *text);
 

@@ -43,6 +43,19 @@ void progress_update(const char *path, uint64_t done, uint64_t size)
     is_shown = true;
 }
 
+bool progress_show(const char *text)
+{
+    if (!isatty(STDERR_FILENO))
+        return false;
+    char line[72];
+    snprintf(line, sizeof line, "%s", text);
+    progress_clear();
+    utf8_write_printable(stderr, line);
+    fflush(stderr);
+    is_shown = true;
+    return true;
+}
+
 void progress_clear(void)
 {
     if (is_shown) {

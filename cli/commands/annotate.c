@@ -7,6 +7,7 @@
 #include "reports/assembly_listing.h"
 #include "reports/source_listing.h"
 #include "reports/source_changes.h"
+#include "source/definitions.h"
 
 #include <stdlib.h>
 
@@ -51,9 +52,10 @@ static void load(Loaded *loaded, Settings *settings, Operands files, Clones clon
         fail("--asm needs the addresses of instructions; profile with --dump-instr=yes");
     if (!settings->as_assembly && !(profile->positions_in_any & LINE_POSITIONS))
         fail("%s has no line numbers; record it with --dump-line=yes", profile->first_path);
+    loaded->sources = sources_new(profile, files, &settings->directories);
+    definitions_place(profile, &loaded->sources);
     loaded->graph = graph_build(profile, clones);
     loaded->spent = call_costs_measure(&loaded->graph);
-    loaded->sources = sources_new(profile, files, &settings->directories);
     loaded->annotation.graph = &loaded->graph;
     loaded->annotation.spent = &loaded->spent;
     loaded->annotation.sources = &loaded->sources;

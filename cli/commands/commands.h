@@ -13,6 +13,7 @@
 
 extern const Command annotate_command;
 extern const Command as_callgrind_command;
+extern const Command cargo_command;
 extern const Command control_command;
 extern const Command diff_command;
 extern const Command export_command;
@@ -22,6 +23,7 @@ extern const Command merge_command;
 extern const Command paths_command;
 extern const Command report_command;
 extern const Command run_command;
+extern const Command trend_command;
 extern const Command workers_command;
 
 // What runs when this program is started through the link `valgrind` that as-callgrind makes.
@@ -72,7 +74,7 @@ Screen commands_screen(Format format);
 #define HIDE_OPTION(hiding)                                                                        \
     {                                                                                              \
         "hide", 0, "PATTERN", option_list, &(hiding)->patterns,                                    \
-            "charge a function, file, object or 'system' to callers"                               \
+            "charge a name, a path, 'system' or 'runtime' to callers"                              \
     }
 #define LABEL_OPTION                                                                               \
     {                                                                                              \

@@ -3,12 +3,15 @@
 #include "commands/commands.h"
 
 #include "base/message.h"
+#include "base/text.h"
 #include "gate/evidence.h"
 #include "reports/benchmark_comparison.h"
 #include "reports/budget_lines.h"
 #include "reports/comparison.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { DEFAULT_LIMIT = 20, DEFAULT_LIMIT_FOR_LABEL = 5 };
 enum { BY_DEFAULT = -1, BY_SELF, BY_INCLUSIVE };
@@ -18,6 +21,7 @@ typedef struct {
     int format;
     int grouping;
     Scrutiny scrutiny;
+    bool is_bisecting;
     Listing listing;
     Limits limits;
     Budgets budgets;
@@ -43,6 +47,31 @@ static void judge_budgets(Settings *settings, const FunctionGate *gate, char **n
         const Change *change = &gate->items[i].change;
         budgets_judge_function(&settings->budgets, change->pair.new->symbol.name,
                                change->pair.new->inclusive, change->figures.new.calls);
+    }
+}
+
+// To a bisection, a commit without the benchmark is neither good nor bad.
+static void refuse_if_only_missing(const BenchmarkGate *gate)
+{
+    const Benchmark *missing = NULL;
+    for (const BenchmarkPair *pair = gate->pairs; pair < gate->pairs + gate->count; pair++) {
+        if (pair->outcome == OUTCOME_FAILED && pair->new)
+            return;
+        missing = pair->outcome == OUTCOME_FAILED ? pair->old : missing;
+    }
+    if (missing)
+        fail("%s lacks the benchmark %s (see --allow-missing)", gate->new->whole->first_path,
+             benchmark_name(missing));
+}
+
+// Git takes any other error for a bad commit.
+static void skip_on_trouble(int status, void *data)
+{
+    enum { EXIT_SKIP_COMMIT = 125 };
+    (void)data;
+    if (status == EXIT_TROUBLE) {
+        fflush(NULL);
+        _exit(EXIT_SKIP_COMMIT);
     }
 }
 
@@ -86,7 +115,10 @@ static bool compare_benchmarks(Settings *settings, char **paths)
                           .allows_missing = settings->scrutiny.allows_missing};
     benchmark_gate_run(&gate);
     budgets_judge_labels(&settings->budgets, &new);
-    bool has_failed = budgets_conclude(&settings->budgets) || benchmark_gate_has_failed(&gate);
+    bool is_over_budget = budgets_conclude(&settings->budgets);
+    bool has_failed = is_over_budget || benchmark_gate_has_failed(&gate);
+    if (settings->is_bisecting && !is_over_budget)
+        refuse_if_only_missing(&gate);
     Screen screen = commands_screen(settings->format);
     if (settings->format == FORMAT_JSON)
         benchmark_comparison_print_json(&gate, &settings->budgets);
@@ -126,6 +158,8 @@ static int diff(int argc, char **argv)
         {"allow-missing", 0, NULL, option_flag, &settings.scrutiny.allows_missing,
          "accept that a benchmark has gone or was skipped"},
         ALLOW_UNSEEN_OPTION(&settings.scrutiny.allows_unseen),
+        {"bisect", 0, NULL, option_flag, &settings.is_bisecting,
+         "exit 125 in place of 2, for 'git bisect run'"},
         {"function", 'f', "NAME", option_list, &settings.functions,
          "show and gate this function instead; may be repeated"},
         {"sort", 's', "self|inclusive", option_choice, &order,
@@ -140,12 +174,19 @@ static int diff(int argc, char **argv)
         JSON_OPTION(&as_json),
         {0},
     };
+    // Ahead of the options, since a mistake in those says nothing about a commit either.
+    for (int i = 1; i < argc; i++) {
+        if (strlen(argv[i]) >= strlen("--bi") && text_after("--bisect", argv[i]))
+            on_exit(skip_on_trouble, NULL);
+    }
     Operands files = options_parse(&diff_command, options, argc, argv);
     if (files.count != 2)
         options_fail(&diff_command, "expected two files; 'arcgrind merge' makes one of several");
     refuse_contradictions(&settings);
     settings.scrutiny.is_gate =
         limits_have_gate(&settings.limits) || limits_have_gate(&settings.budgets.limits);
+    if (settings.is_bisecting && !settings.scrutiny.is_gate)
+        options_fail(&diff_command, "--bisect needs a limit, or every commit would be good");
     settings.budgets.is_per_call = listing->is_per_call;
     settings.format = commands_choose_format(&diff_command, settings.format, as_json);
     bool is_by_function = settings.grouping == GROUP_BY_FUNCTION;

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // arcgrind run: profiles a program and reports on it.
-#include "commands/commands.h"
+#include "commands/run.h"
 
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "gate/evidence.h"
 #include "html/profile_page.h"
 #include "launch/environment.h"
 #include "launch/installation.h"
@@ -13,10 +12,7 @@
 #include "launch/process.h"
 #include "launch/products.h"
 #include "launch/scratch.h"
-#include "read/reader.h"
-#include "reports/benchmark_table.h"
-#include "text/estimates.h"
-#include "reports/ranking.h"
+#include "launch/scripts.h"
 #include "launch/source_stamps.h"
 
 #include <fcntl.h>
@@ -25,33 +21,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PROFILE_OPTION "--callgrind-out-file="
 #define EVENT_OF_STACKS_OPTION "--stacks-event="
-#define BENCH_OPTION "--bench="
-#define DEFAULT_PROFILE "callgrind.out.%p"
-
-// With the heading, the report fits a terminal of 24 lines. A log is cut to a readable width.
-enum { REPORT_ROWS = 15, LOG_WIDTH = 120, LOG_WIDTH_PER_RATE = 10 };
 
 // How long the processes of a run may outlive the program.
 enum { ORPHAN_SECONDS = 10 };
-
-typedef struct {
-    bool is_stable;
-    bool is_repeatable;
-    bool has_benchmarks;
-    bool skips_report;
-    const char *output;
-    const char *flame;
-    const char *html;
-    bool lacks_source;
-    bool keeps_source;
-    struct timespec started;
-    Hiding hiding;
-    List variables;
-    List valgrind_options; // The user's own.
-    Operands program;
-} Settings;
 
 typedef struct {
     List environment;
@@ -101,7 +74,7 @@ static char *default_profile_option(void)
 }
 
 // With the program's pid filled in for %p, the files of its children are known by name too.
-static char *profile_option(const Settings *settings, const char *pattern)
+static char *profile_option(const RunSettings *settings, const char *pattern)
 {
     char *option = NULL;
     size_t length = 0;
@@ -120,7 +93,7 @@ static char *profile_option(const Settings *settings, const char *pattern)
 }
 
 // The stable PATH may not have the program, so it is looked up on the user's.
-static char *locate_program(const Settings *settings)
+static char *locate_program(const RunSettings *settings)
 {
     const char *name = settings->program.items[0];
     char *path = settings->is_stable && !strchr(name, '/') ? process_find(name, NULL) : NULL;
@@ -129,7 +102,7 @@ static char *locate_program(const Settings *settings)
 
 // Our defaults come first, so that the user's options override them. callgrind_control lists only
 // runs with --tool=callgrind, and the last --tool counts.
-static _Noreturn void start_valgrind(const Settings *settings, const Plan *plan)
+static _Noreturn void start_valgrind(const RunSettings *settings, const Plan *plan)
 {
     List argv = {0};
     list_add(&argv, settings->is_stable ? installation_bare_launcher() : VALGRIND);
@@ -159,45 +132,7 @@ static _Noreturn void start_valgrind(const Settings *settings, const Plan *plan)
     process_exec(argv.items, plan->environment.items);
 }
 
-static void print_top_functions(const Profile *profile, const Metrics *metrics,
-                                const MissRates *rates, const Screen *screen)
-{
-    Graph graph = graph_build(profile, CLONES_APART);
-    Ranking ranking = ranking_build(&graph, metrics->items, &(Selection){.limit = REPORT_ROWS});
-    if (ranking_print_entries(&ranking, ranking.entries, ranking.count, metrics, rates, screen))
-        fputs(ESTIMATES_LEGEND, stderr);
-    free(ranking.entries);
-    graph_free(&graph);
-}
-
-// The table is of the benchmarks, unless those are NULL.
-static void print_report(const Profile *profile, const Benchmarks *benchmarks, const List *files,
-                         const char *name, const char *flame, const char *html)
-{
-    Screen screen = screen_for(stderr);
-    Metrics metrics = events_choose_several(&profile->events, NULL);
-    MissRates rates = misses_find(&profile->events);
-    screen.width = screen.width ? screen.width : LOG_WIDTH + rates.count * LOG_WIDTH_PER_RATE;
-    char *several = string_format("%s (%zu files)", name, files->count);
-
-    fputc('\n', stderr);
-    ranking_print_heading(profile, &metrics, &rates, &screen);
-    Screen whole_paths = {.out = stderr};
-    screen_field(&whole_paths, "Profile:", files->count == 1 ? name : several);
-    if (flame)
-        screen_field(&whole_paths, "Flame:", flame);
-    if (html)
-        screen_field(&whole_paths, "Page:", html);
-    if (benchmarks)
-        benchmark_table_print(benchmarks, &metrics, &screen);
-    else
-        print_top_functions(profile, &metrics, &rates, &screen);
-    free(several);
-    free(rates.items);
-    free(metrics.items);
-}
-
-static bool write_page(Settings *settings, char *name, bool is_flame)
+static bool write_page(RunSettings *settings, char *name, bool is_flame)
 {
     const char *path = is_flame ? settings->flame : settings->html;
     PageSettings page = {
@@ -216,27 +151,6 @@ static bool write_page(Settings *settings, char *name, bool is_flame)
     return false;
 }
 
-static bool report_on(Settings *settings, const List *files, char *name, const char *flame,
-                      const char *html)
-{
-    Benchmarks benchmarks;
-    Profile *profile = profile_new(visible_needs(&settings->hiding));
-    bool has_benchmarks = settings->has_benchmarks;
-    bool is_read =
-        (!has_benchmarks || benchmarks_read(&benchmarks, &name, 1, GROUP_BY_LABEL, NULL)) &&
-        (settings->skips_report || reader_add_file(profile, name, NULL));
-    if (is_read && has_benchmarks)
-        evidence_warn_of_benchmarks(&benchmarks);
-    if (is_read && !settings->skips_report) {
-        profile = visible_replace(profile, &settings->hiding);
-        print_report(profile, has_benchmarks ? &benchmarks : NULL, files, name, flame, html);
-    }
-    if (has_benchmarks)
-        benchmarks_free(&benchmarks);
-    profile_free(profile);
-    return is_read;
-}
-
 static bool has_process_id(const char *pattern)
 {
     while ((pattern = strchr(pattern, '%')) && pattern[1] && pattern[1] != 'p')
@@ -245,7 +159,7 @@ static bool has_process_id(const char *pattern)
 }
 
 // These are the ways to ask for several files.
-static bool wants_one_file(const Settings *settings, const char *pattern)
+static bool wants_one_file(const RunSettings *settings, const char *pattern)
 {
     const List *options = &settings->valgrind_options;
     const char *combines = value_of(options, "--combine-dumps=");
@@ -261,28 +175,36 @@ static bool wants_one_file(const Settings *settings, const char *pattern)
            (combines || !(has_dumps || (separates && strcmp(separates, "yes") == 0)));
 }
 
-// `name` is NULL if the run has left no file. Returns whether all that was asked for has been made.
-static bool present(Settings *settings, char *name, bool joins)
+bool run_present(RunSettings *settings, char *name, bool joins)
 {
     List files = {0};
     if (name && !joining_gather(name, joins, &files)) {
         list_free(&files);
         return false;
     }
+    if (settings->is_script)
+        scripts_clean_up(&files, settings->started);
+    if (settings->is_piece) {
+        list_free(&files);
+        return name != NULL;
+    }
+    if (settings->revision && !name)
+        message("warning: --revision needs a profile that is a regular file");
     if (settings->keeps_source && !name)
         message("warning: --keep-source needs a profile that is a regular file");
     bool lacks_sources = !source_stamps_add(&files, settings->started, settings->keeps_source) &&
                          settings->keeps_source;
+    bool lacks_revision = settings->revision && name &&
+                          !source_stamps_add_revision(files.items[0], settings->revision);
     bool lacks_page = settings->html && !write_page(settings, name, false);
     bool lacks_flame = settings->flame && !write_page(settings, name, true);
-    bool is_read = !name || report_on(settings, &files, name, lacks_flame ? NULL : settings->flame,
-                                      lacks_page ? NULL : settings->html);
+    bool is_read = !name || run_report(settings, &files, name, lacks_flame ? NULL : settings->flame,
+                                       lacks_page ? NULL : settings->html);
     list_free(&files);
-    return is_read && !lacks_sources && !lacks_page && !lacks_flame;
+    return is_read && !lacks_sources && !lacks_revision && !lacks_page && !lacks_flame;
 }
 
-// Returns a status as from waitpid: the program's, unless it succeeded and we did not.
-static int profile_program(Settings *settings)
+int run_profile(RunSettings *settings)
 {
     process_survive_failed_writes();
     const List *options = &settings->valgrind_options;
@@ -312,7 +234,7 @@ static int profile_program(Settings *settings)
         message("warning: the program left processes running, whose work the profile lacks");
 
     char *name = products_find_name(&profiles, child, WIFSIGNALED(status));
-    bool is_complete = present(settings, name, wants_one_file(settings, plan.profile_pattern));
+    bool is_complete = run_present(settings, name, wants_one_file(settings, plan.profile_pattern));
     free(name);
     free(scratch_pattern);
     scratch_remove(scratch);
@@ -325,58 +247,82 @@ static void option_bench(const Option *option, const char *text)
     list_take(option->target, string_format(BENCH_OPTION "%s", text));
 }
 
-static int run(int argc, char **argv)
+void run_parse(RunSettings *settings, const Command *command, Option extra, int argc, char **argv)
 {
-    Settings settings = {0};
     const Option options[] = {
-        {"output", 'o', "FILE", option_text, &settings.output,
+        {"output", 'o', "FILE", option_text, &settings->output,
          "the profile's name (default: callgrind.out.PID)"},
-        {"bench", 0, "PATTERN", option_bench, &settings.valgrind_options,
+        {"bench", 0, "PATTERN", option_bench, &settings->valgrind_options,
          "measure calls of these functions; may be repeated"},
-        {"html", 0, "OUT", option_text, &settings.html, "also write the profile as one page"},
-        NO_SOURCE_OPTION(&settings.lacks_source),
-        {"flame", 0, "OUT", option_text, &settings.flame,
+        {"html", 0, "OUT", option_text, &settings->html, "also write the profile as one page"},
+        NO_SOURCE_OPTION(&settings->lacks_source),
+        {"flame", 0, "OUT", option_text, &settings->flame,
          "the same page, opened at its flame graph"},
-        {"keep-source", 0, NULL, option_flag, &settings.keeps_source,
+        {"keep-source", 0, NULL, option_flag, &settings->keeps_source,
          "put the sources that ran into the profile"},
-        {"stable", 0, NULL, option_flag, &settings.is_stable,
+        {"revision", 0, "TEXT", option_text, &settings->revision,
+         "record which revision this is, for 'arcgrind trend'"},
+        {"script", 0, NULL, option_flag, &settings->is_script,
+         "show the functions of a Python or node script"},
+        {"stable", 0, NULL, option_flag, &settings->is_stable,
          "a fixed, minimal environment, so that counts repeat"},
-        {"repeatable", 0, NULL, option_flag, &settings.is_repeatable,
+        {"repeatable", 0, NULL, option_flag, &settings->is_repeatable,
          "--stable, with fixed CPU features and random bytes"},
-        {"env", 0, "NAME[=VALUE]", option_list, &settings.variables,
+        {"env", 0, "NAME[=VALUE]", option_list, &settings->variables,
          "set or keep a variable; may be repeated"},
-        HIDE_OPTION(&settings.hiding),
+        HIDE_OPTION(&settings->hiding),
         NAMES_OPTION,
-        {"no-report", 0, NULL, option_flag, &settings.skips_report, "only write the profile"},
+        {"no-report", 0, NULL, option_flag, &settings->skips_report, "only write the profile"},
+        extra,
         {0},
     };
     // These move to the command line, where our defaults cannot override them.
     const char *inherited = getenv("VALGRIND_OPTS");
-    list_add_words(&settings.valgrind_options, inherited ? inherited : "", " \t\n");
+    list_add_words(&settings->valgrind_options, inherited ? inherited : "", " \t\n");
     unsetenv("VALGRIND_OPTS");
-    settings.program =
-        options_parse_leading(&run_command, options, argc, argv, &settings.valgrind_options);
-    settings.is_stable |= settings.is_repeatable;
-    settings.has_benchmarks = value_of(&settings.valgrind_options, BENCH_OPTION) != NULL;
-    if (settings.has_benchmarks && settings.hiding.patterns.count > 0 && !settings.html &&
-        !settings.flame)
-        options_fail(&run_command, "with --bench, --hide is for --html and --flame");
-    const char *tool = value_of(&settings.valgrind_options, "--tool=");
+    settings->program =
+        options_parse_leading(command, options, argc, argv, &settings->valgrind_options);
+    settings->is_stable |= settings->is_repeatable;
+    settings->has_benchmarks = value_of(&settings->valgrind_options, BENCH_OPTION) != NULL;
+    if (settings->has_benchmarks && settings->hiding.patterns.count > 0 && !settings->html &&
+        !settings->flame)
+        options_fail(command, "with --bench, --hide is for --html and --flame");
+    const char *tool = value_of(&settings->valgrind_options, "--tool=");
     if (tool && strcmp(tool, "arcgrind") != 0)
         fail("--tool=%s would not run Arcgrind", tool);
-    if (settings.lacks_source && !settings.html && !settings.flame)
-        options_fail(&run_command, "--no-source is for --html and --flame");
-    if (settings.html)
-        output_check(settings.html);
-    if (settings.flame)
-        output_check(settings.flame);
+    if (settings->lacks_source && !settings->html && !settings->flame)
+        options_fail(command, "--no-source is for --html and --flame");
+    if (settings->html)
+        output_check(settings->html);
+    if (settings->flame)
+        output_check(settings->flame);
+    if (settings->revision && strpbrk(settings->revision, "\r\n"))
+        options_fail(command, "--revision takes one line of text");
+    if (settings->is_script) {
+        scripts_prepare(&settings->variables, &settings->valgrind_options, settings->is_stable);
+        list_add(&settings->hiding.patterns, RUNTIME_PATTERN);
+    }
+}
 
-    int status = profile_program(&settings);
-    hiding_finish(&settings.hiding);
-    list_free(&settings.variables);
-    list_free(&settings.valgrind_options);
+const char *run_option(const RunSettings *settings, const char *prefix)
+{
+    return value_of(&settings->valgrind_options, prefix);
+}
+
+void run_finish(RunSettings *settings, int status)
+{
+    hiding_finish(&settings->hiding);
+    list_free(&settings->variables);
+    list_free(&settings->valgrind_options);
     output_flush_stdout();
     process_exit_like(status);
+}
+
+static int run(int argc, char **argv)
+{
+    RunSettings settings = {0};
+    run_parse(&settings, &run_command, (Option){0}, argc, argv);
+    run_finish(&settings, run_profile(&settings));
 }
 
 const Command run_command = {"run", "PROGRAM [ARGUMENT...]",

@@ -55,6 +55,8 @@ static void write_header(const Writer *writer)
         if (profile->traits[trait])
             fprintf(out, "desc: %s\n", trait_descriptions[trait]);
     }
+    if (profile->revision)
+        fprintf(out, REVISION_COMMENT "%s\n", profile->revision);
     run_facts_write(out, &profile->facts);
     for (size_t i = 0; i < profile->events.note_count; i++)
         write_event_note(out, &profile->events.notes[i]);

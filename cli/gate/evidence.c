@@ -128,6 +128,16 @@ void evidence_refuse_empty(const Profile *profile, Name name)
          profile->first_path, name);
 }
 
+void evidence_check_sequel(const Profile *old, const Profile *new)
+{
+    evidence_check_run(new, (Scrutiny){0});
+    if (new->facts.exit_status != 0 && (!old || old->facts.exit_status == 0))
+        message("warning: %s is of a run that exited with %" PRIu64, new->first_path,
+                new->facts.exit_status);
+    if (old)
+        compare_conditions(old, new);
+}
+
 void evidence_check_labels(const Benchmarks *benchmarks, bool is_gate)
 {
     if (!benchmarks_have_label(benchmarks))

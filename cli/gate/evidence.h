@@ -26,6 +26,9 @@ void evidence_check_events(const Limits *limits, const Profile *profile);
 // For a benchmark that has a limit and no cost.
 _Noreturn void evidence_refuse_empty(const Profile *profile, Name name);
 
+// The same for each of a sequence of profiles, without a gate. The first has NULL for `old`.
+void evidence_check_sequel(const Profile *old, const Profile *new);
+
 // Checks that there are labels to go by.
 void evidence_check_labels(const Benchmarks *benchmarks, bool is_gate);
 

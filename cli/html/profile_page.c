@@ -9,6 +9,7 @@
 #include "read/recording.h"
 #include "base/output.h"
 #include "html/function_list.h"
+#include "source/definitions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct {
     size_t run_count;
     Recording recordings[RUNS];
     RunFunctions runs[RUNS];
+    RunSources sources[RUNS];
     Pair *pairs;
     size_t pair_count;
     bool has_several_programs; // In some run.
@@ -198,21 +200,25 @@ static void write_runs(Page *page)
     json_close(json, ']');
 }
 
-static void write_sources(Page *page)
+static void open_sources(Page *page, size_t run)
 {
     const PageSettings *settings = page->settings;
-    RunSources sources[RUNS];
-    for (size_t i = 0; i < page->run_count; i++) {
-        sources[i] =
-            (RunSources){&page->runs[i], sources_new(page->recordings[i].whole,
-                                                     i == NEW ? settings->files : settings->base,
-                                                     &settings->directories)};
-        sources[i].sources.is_confined = !settings->trusts_paths;
-    }
+    const Recording *recording = &page->recordings[run];
+    Sources *sources = &page->sources[run].sources;
+    page->sources[run].run = &page->runs[run];
+    *sources = sources_new(recording->whole, run == NEW ? settings->files : settings->base,
+                           &settings->directories);
+    sources->is_confined = !settings->trusts_paths;
+    definitions_place(recording->whole, sources);
+    for (size_t i = 0; recording->part_count > 1 && i < recording->part_count; i++)
+        definitions_place(recording->parts[i].profile, sources);
+}
+
+static void write_sources(Page *page)
+{
+    RunSources *sources = page->sources;
     excerpts_write(&page->embedding, &sources[NEW], page->run_count == RUNS ? &sources[BASE] : NULL,
-                   page->pairs, page->pair_count, !settings->lacks_source);
-    for (size_t i = 0; i < page->run_count; i++)
-        sources_free(&sources[i].sources);
+                   page->pairs, page->pair_count, !page->settings->lacks_source);
 }
 
 static void write_paths(Embedding *embedding)
@@ -220,6 +226,11 @@ static void write_paths(Embedding *embedding)
     json_open(&embedding->json, "paths", '[');
     for (size_t i = 0; i < embedding->paths.count; i++)
         json_string(&embedding->json, NULL, *(Name *)map_at(&embedding->paths, i));
+    json_close(&embedding->json, ']');
+    json_open(&embedding->json, "shortPaths", '[');
+    for (size_t i = 0; i < embedding->paths.count; i++)
+        json_string(&embedding->json, NULL,
+                    symbol_short_path(*(Name *)map_at(&embedding->paths, i)));
     json_close(&embedding->json, ']');
 }
 
@@ -364,13 +375,16 @@ bool profile_page_write(const char *path, const PageSettings *settings)
                  .hiding = settings->hiding->patterns.count > 0 ? settings->hiding : &system};
     bool is_read = settings->is_flame ? read_stacks(&page) : read_profiles(&page);
     if (is_read) {
-        for (size_t i = 0; i < page.run_count; i++)
+        for (size_t i = 0; i < page.run_count; i++) {
             warn_if_rounded(page.recordings[i].whole);
+            open_sources(&page, i);
+        }
         choose_metrics(&page);
         build_graphs(&page);
         write_page(path, &page);
     }
     for (size_t i = 0; i < RUNS; i++) {
+        sources_free(&page.sources[i].sources);
         graph_free(&page.runs[i].graph);
         free(page.runs[i].ids);
         recording_free(&page.recordings[i]);

@@ -44,6 +44,12 @@ static void apply(List *environment, const char *setting)
     list_take(environment, entry);
 }
 
+void environment_apply(List *environment, const List *settings)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        apply(environment, settings->items[i]);
+}
+
 List environment_build(bool is_stable, bool is_repeatable, const List *settings)
 {
     const char *directory = installation_select_tool();
@@ -56,7 +62,6 @@ List environment_build(bool is_stable, bool is_repeatable, const List *settings)
     }
     for (size_t i = 0; is_repeatable && i < COUNT_OF(repeatable_settings); i++)
         apply(&environment, repeatable_settings[i]);
-    for (size_t i = 0; i < settings->count; i++)
-        apply(&environment, settings->items[i]);
+    environment_apply(&environment, settings);
     return environment;
 }

@@ -11,4 +11,7 @@
 // pass on our own value. Selects the tool.
 List environment_build(bool is_stable, bool is_repeatable, const List *settings);
 
+// Puts such settings on top of any environment.
+void environment_apply(List *environment, const List *settings);
+
 #endif

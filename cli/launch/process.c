@@ -170,13 +170,18 @@ static char *read_all(int descriptor)
 
 char *process_capture(char *const *argv, bool *succeeded)
 {
+    return process_capture_with(argv, environ, succeeded);
+}
+
+char *process_capture_with(char *const *argv, char *const *environment, bool *succeeded)
+{
     int ends[2];
     make_pipe(ends);
     pid_t child = checked_fork();
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
         dup2(ends[1], STDERR_FILENO);
-        process_exec(argv, environ);
+        process_exec(argv, environment);
     }
     close(ends[1]);
     char *text = read_all(ends[0]);

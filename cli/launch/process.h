@@ -33,6 +33,9 @@ _Noreturn void process_exit_like(int status);
 // Runs a program, and returns what it wrote to both of its outputs as a string to free.
 char *process_capture(char *const *argv, bool *succeeded);
 
+// The same in another environment.
+char *process_capture_with(char *const *argv, char *const *environment, bool *succeeded);
+
 // The first executable of that name on PATH that `accept` agrees to, as a string to free, or NULL.
 // `accept` may be NULL.
 char *process_find(const char *name, bool (*accept)(const char *path));

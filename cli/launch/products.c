@@ -177,3 +177,13 @@ char *products_find_name(Products *products, pid_t pid, bool was_signalled)
     map_clear(&products->earlier);
     return name;
 }
+
+char *products_own_name(const char *pattern)
+{
+    char *name = expand(&(Products){.pattern = pattern, .environment = environ}, getpid());
+    if (strchr(name, ANY_NUMBER)) {
+        free(name);
+        fail("only Valgrind can expand the %%n in %s", pattern);
+    }
+    return name;
+}

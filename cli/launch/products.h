@@ -24,4 +24,7 @@ Products products_watch(const char *pattern, char *const *environment);
 // removed, since it would stand for this run. Ends the watch.
 char *products_find_name(Products *products, pid_t pid, bool was_signalled);
 
+// The name that a pattern would have for this process, as a string to free. Refuses %n.
+char *products_own_name(const char *pattern);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "model/profile.h"
+#include "names/script_names.h"
 #include "select/hiding.h"
 #include "source/source_file.h"
 
@@ -18,6 +19,14 @@
 // The tool's last line has a count for each event.
 enum { LONGEST_TOTALS = 4096 };
 
+// What follows the key and any alias, or NULL if the line has another key.
+static const char *value_of(const char *line, const char *key)
+{
+    const char *name = text_after(line, key);
+    bool has_alias = name && *name == '(' && is_digit(name[1]) && strchr(name, ')');
+    return has_alias ? skip_blanks(strchr(name, ')') + 1) : name;
+}
+
 // The files are the tool's own, so a glance at each line finds the sources. That takes a fraction
 // of the time of reading the costs.
 static void find_sources(const char *path, Map *names)
@@ -28,12 +37,14 @@ static void find_sources(const char *path, Map *names)
         return;
     for (const char *line; (line = lines_next(&lines));) {
         for (size_t i = 0; *line >= 'c' && i < COUNT_OF(keys); i++) {
-            const char *name = text_after(line, keys[i]);
-            if (name && *name == '(' && is_digit(name[1]) && strchr(name, ')'))
-                name = skip_blanks(strchr(name, ')') + 1);
+            const char *name = value_of(line, keys[i]);
             if (name && *name)
                 map_number(names, &(Name){name_of(name)});
         }
+        const char *function = value_of(line + (*line == 'c'), "fn=");
+        ScriptName script;
+        if (function && script_names_split(function, &script))
+            map_number(names, &script.file);
     }
     lines_close(&lines);
 }
@@ -91,6 +102,17 @@ static bool insert_before_totals(int file, const char *stamps)
     return is_written;
 }
 
+static bool insert_into(const char *path, const char *stamps)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    bool is_inserted = file >= 0 && insert_before_totals(file, stamps);
+    int error = errno;
+    if (file >= 0)
+        close(file);
+    errno = error;
+    return is_inserted;
+}
+
 bool source_stamps_add(const List *files, struct timespec run_started, bool keeps_text)
 {
     Map names = map_new(sizeof(Name), sizeof(Name));
@@ -104,13 +126,20 @@ bool source_stamps_add(const List *files, struct timespec run_started, bool keep
     fclose(out);
     map_clear(&names);
 
-    int file = length > 0 ? open(files->items[0], O_RDWR | O_CLOEXEC) : -1;
-    bool is_added = length == 0 || (file >= 0 && insert_before_totals(file, stamps));
+    bool is_added = length == 0 || insert_into(files->items[0], stamps);
     if (!is_added)
         message("%scannot record the sources in %s: %s",
                 keeps_text ? "" : "warning: ", files->items[0], strerror(errno));
-    if (file >= 0)
-        close(file);
     free(stamps);
+    return is_added;
+}
+
+bool source_stamps_add_revision(const char *path, const char *revision)
+{
+    char *stamp = string_format(REVISION_COMMENT "%s\n", revision);
+    bool is_added = insert_into(path, stamp);
+    if (!is_added)
+        message("cannot record the revision in %s: %s", path, strerror(errno));
+    free(stamp);
     return is_added;
 }

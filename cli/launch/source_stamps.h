@@ -14,4 +14,7 @@
 // message.
 bool source_stamps_add(const List *files, struct timespec run_started, bool keeps_text);
 
+// The same for the text of --revision.
+bool source_stamps_add_revision(const char *path, const char *revision);
+
 #endif

@@ -186,7 +186,8 @@ static void take_from_stacks(Graph *graph, size_t event, const uint64_t *totals,
     free(functions);
 }
 
-// Calls lack the events of --cacheuse, and plain names lack the levels of a recursion.
+// Calls lack the events of --cacheuse, and plain names and joined tiers lack the levels of a
+// recursion.
 static void complete_from_stacks(Graph *graph)
 {
     const Profile *profile = graph->profile;
@@ -194,7 +195,7 @@ static void complete_from_stacks(Graph *graph)
     bool *is_recursive = NULL;
     for (size_t event = 0; event < profile->events.count; event++) {
         if (!events_is_missing_from_calls(profile->events.names[event]) &&
-            !profile->traits[TRAIT_PLAIN_NAMES])
+            !profile->traits[TRAIT_PLAIN_NAMES] && !profile->traits[TRAIT_JOINED_TIERS])
             continue;
         if (!totals) {
             totals = call_tree_totals(&profile->tree);

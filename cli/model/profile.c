@@ -12,6 +12,7 @@ const char *const position_names[POSITION_KINDS] = {"instr", "bb", "line"};
 const char *const trait_descriptions[TRAIT_KINDS] = {
     [TRAIT_CACHEGRIND] = "Origin: Cachegrind",
     [TRAIT_PLAIN_NAMES] = "Names: without contexts",
+    [TRAIT_JOINED_TIERS] = "Names: with tiers joined",
     [TRAIT_INCOMPLETE] = "Input: incomplete",
 };
 

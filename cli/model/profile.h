@@ -21,9 +21,10 @@ enum { FORMAT_VERSION = 2 };
 
 // What some input was like, where that changes how the profile must be understood.
 typedef enum {
-    TRAIT_CACHEGRIND,  // It names a function once for each file that was inlined into it.
-    TRAIT_PLAIN_NAMES, // An apostrophe is part of a name, and starts no context.
-    TRAIT_INCOMPLETE,  // Its producer stopped before the end.
+    TRAIT_CACHEGRIND,   // It names a function once for each file that was inlined into it.
+    TRAIT_PLAIN_NAMES,  // An apostrophe is part of a name, and starts no context.
+    TRAIT_JOINED_TIERS, // Its levels of recursion were counted for each tier of a function.
+    TRAIT_INCOMPLETE,   // Its producer stopped before the end.
     TRAIT_KINDS,
 } Trait;
 
@@ -107,6 +108,7 @@ typedef struct {
     Name text;   // With a newline after each line, or NULL if it was not kept.
 } RecordedSource;
 
+#define REVISION_COMMENT "# revision="
 #define SOURCE_COMMENT "# source="
 #define SOURCE_LINE_COMMENT "# source-line="
 // No file has this digest. It stands for one that changed during the run, or between merged runs.
@@ -123,12 +125,14 @@ typedef struct {
     const char *first_path;
     const char *path_without_stacks; // The first file with such a part, or NULL.
     Name command;                    // Of the first part that has one, or NULL.
+    Name revision;                   // As `run --revision` gave it, or NULL.
+    bool has_mixed_revisions;        // Its files disagree, so it has none.
     uint64_t pid;                    // 0 unless all parts agree.
     List descriptions;               // The "desc:" lines on which all parts agree.
     uint64_t first_pid;
     RunFacts facts;
     bool is_piece_of_run; // Some file was named that does not stand for its whole run.
-    Map benchmark_names; // The labels that --bench gave.
+    Map benchmark_names;  // The labels that --bench gave.
 
     Events events;
     uint64_t totals[MAX_EVENTS];

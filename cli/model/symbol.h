@@ -25,6 +25,9 @@ void calls_add(Calls *sum, Calls calls);
 // Orders by name, then file, then object.
 int symbol_compare(const Symbol *a, const Symbol *b);
 
+// A file's name, with its directory if many have that name: iter/mod.rs, or serde/src/lib.rs.
+const char *symbol_short_path(const char *path);
+
 // Where a function is from, in a word: its file, or else its object. NULL if neither is known.
 const char *symbol_place(const Symbol *symbol);
 

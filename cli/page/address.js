@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // All that the page shows is decided by its address, so links, Back and bookmarks need nothing more.
-import { baseName, data, functions } from "./data.js";
+import { data, functions, shortPath } from "./data.js";
 
 const DEFAULTS = {
   view: data.firstView,
@@ -58,5 +58,5 @@ export function functionIn(field) {
 
 /** @param {number} file @param {number} number */
 export function lineField(file, number) {
-  return `${baseName(data.paths[file])}:${number}`;
+  return `${shortPath(data.paths[file])}:${number}`;
 }

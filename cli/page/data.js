@@ -26,9 +26,11 @@ export function captionOf(id, room) {
   return captions.find((caption) => caption.length <= room) || captions[captions.length - 1];
 }
 
+const shortPaths = new Map(data.paths.map((path, index) => [path, data.shortPaths[index]]));
+
 /** @param {string} path */
-export function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
+export function shortPath(path) {
+  return shortPaths.get(path) || path;
 }
 
 /**
@@ -37,7 +39,7 @@ export function baseName(path) {
  */
 export function placeOf(id) {
   const { file, object } = functions[id];
-  return baseName(file === UNKNOWN ? object : file).replace(UNKNOWN, "");
+  return shortPath(file === UNKNOWN ? object : file).replace(UNKNOWN, "");
 }
 
 /**

@@ -2,7 +2,7 @@
 // What is around a view: the title, the choices, the tabs, the chosen function and the foot.
 import { goTo, linkTo, readAddress } from "./address.js";
 import { select } from "./costs.js";
-import { BASE, NEW, UNKNOWN, baseName, captionOf, data, functions, hasBase, hasCalls } from "./data.js";
+import { BASE, NEW, UNKNOWN, captionOf, data, functions, hasBase, hasCalls, shortPath } from "./data.js";
 import { element, input, make } from "./dom.js";
 import { describeCalls, describeCost, grouped, note } from "./figures.js";
 import { VIEWS, currentView, opening } from "./views.js";
@@ -47,7 +47,7 @@ function showChosen(chosen, costs, whole) {
     make("span", {}, `Self ${describeCost(costs.self, whole)}`),
     make("span", {}, `Inclusive ${describeCost(costs.inclusive, whole)}`),
     make("span", { hidden: !hasCalls }, `Calls ${describeCalls(costs)}`),
-    ...[file, object].filter((path) => path !== UNKNOWN).map((path) => make("span", { title: path }, baseName(path))));
+    ...[file, object].filter((path) => path !== UNKNOWN).map((path) => make("span", { title: path }, shortPath(path))));
 }
 
 /** @param {import("./views.js").Scene} scene */

@@ -73,6 +73,7 @@ interface PageData {
   // that is its first caption, and its captions from the longest to the shortest.
   functions: [string, number, number, number, string | null, ...string[]][];
   paths: string[];
+  shortPaths: string[];
   hasSource: boolean;
   // For each run, by path. Empty without source.
   sources: Record<number, SourceFile>[];

@@ -71,6 +71,7 @@ static bool read_profile(Reading *reading, Lines lines, const char *first_line)
     map_clear(&reader.aliases);
     map_clear(&reader.definitions);
     map_clear(&reader.waiting_calls);
+    map_clear(&reader.script_lines);
     list_free(&reader.descriptions);
     list_free(&reader.source.lines);
     free(reader.stacks.frames.items);

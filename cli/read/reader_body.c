@@ -4,6 +4,7 @@
 #include "read/reader_callees.h"
 #include "read/reader_lines.h"
 #include "read/reader_names.h"
+#include "read/reader_scripts.h"
 #include "base/numbers.h"
 
 #include <string.h>
@@ -86,7 +87,7 @@ static Site current_site(Reader *reader)
 {
     Scope *scope = &reader->scope;
     if (!scope->has_context) {
-        scope->context = map_number(&reader->profile->contexts, &scope->function);
+        scope->context = reader_scripts_context(reader, &scope->function);
         scope->has_context = true;
         reader_define_function(reader, &scope->function);
     }
@@ -116,6 +117,7 @@ bool reader_cost_line(Reader *reader, const char *line)
     memcpy(scope->earlier_position, scope->position, sizeof site.position);
     memcpy(scope->position, site.position, sizeof site.position);
     scope->is_inlined = false;
+    reader_scripts_place(reader, &site);
     profile_add_self(reader->profile, &site, costs);
     return true;
 }
@@ -219,7 +221,7 @@ static bool read_jump(Reader *reader, const char *text, uint32_t kind)
     Symbol target = scope->function;
     if (scope->jump_function && scope->jump_function != target.name)
         target = (Symbol){scope->jump_function, key.to.file, target.object};
-    key.to.context = map_number(&reader->profile->contexts, &target);
+    key.to.context = reader_scripts_context(reader, &target);
     scope->jump_file = scope->jump_function = NULL;
 
     uint64_t taken = 0;
@@ -230,6 +232,8 @@ static bool read_jump(Reader *reader, const char *text, uint32_t kind)
         !read_jump_source(reader, &key.from))
         return false;
     static const uint64_t no_costs[MAX_EVENTS];
+    reader_scripts_place(reader, &key.from);
+    reader_scripts_place(reader, &key.to);
     profile_add_link(reader->profile, &key, taken, executed, no_costs);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "read/reader_callees.h"
 
 #include "base/memory.h"
+#include "read/reader_scripts.h"
 
 // The functions that fit a callee whose file or object may be NULL, for not given.
 typedef struct {
@@ -39,19 +40,21 @@ void reader_define_function(Reader *reader, const Symbol *function)
     }
 }
 
-static void add_call_to(Profile *profile, const Symbol *callee, LinkKey *key, uint64_t count,
+static void add_call_to(Reader *reader, const Symbol *callee, LinkKey *key, uint64_t count,
                         const uint64_t *costs)
 {
     key->to.file = callee->file;
-    key->to.context = map_number(&profile->contexts, callee);
-    profile_add_link(profile, key, count, 0, costs);
+    key->to.context = reader_scripts_context(reader, callee);
+    reader_scripts_place(reader, &key->from);
+    reader_scripts_place(reader, &key->to);
+    profile_add_link(reader->profile, key, count, 0, costs);
 }
 
 void reader_add_call(Reader *reader, LinkKey *key, uint64_t count, const uint64_t *costs)
 {
     const Scope *scope = &reader->scope;
     if (reader_is_strict(reader) || map_find(&reader->definitions, &scope->last_callee_place)) {
-        add_call_to(reader->profile, &scope->last_callee_place, key, count, costs);
+        add_call_to(reader, &scope->last_callee_place, key, count, costs);
         return;
     }
     if (reader->waiting_calls.count == 0)
@@ -70,7 +73,7 @@ void reader_add_waiting_calls(Reader *reader)
         const Definitions *fitting = map_find(&reader->definitions, &call->key.given);
         const Symbol *callee =
             fitting && fitting->count == 1 ? &fitting->last : &call->key.in_callers_place;
-        add_call_to(reader->profile, callee, &call->key.link, call->count, call->cost);
+        add_call_to(reader, callee, &call->key.link, call->count, call->cost);
     }
     map_clear(&reader->waiting_calls);
 }

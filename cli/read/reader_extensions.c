@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "read/reader_body.h"
 #include "read/reader_run.h"
+#include "read/reader_scripts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,6 +29,14 @@ static bool read_build_id(Reader *reader, const char *value)
         return lines_reject(&reader->lines, "expected a build id and an object");
     map_number(&reader->profile->build_ids,
                &(BuildId){name_of(skip_blanks(value + length)), name_intern(value, length)});
+    return true;
+}
+
+static bool read_revision(Profile *profile, const char *value)
+{
+    Name revision = name_of(skip_blanks(value));
+    profile->has_mixed_revisions |= profile->revision && profile->revision != revision;
+    profile->revision = *revision && !profile->has_mixed_revisions ? revision : NULL;
     return true;
 }
 
@@ -123,7 +132,8 @@ static bool read_stack_line(Reader *reader, const char *line)
         stacks->frame.file = name_in(value);
     if ((value = text_after(line, "# frame="))) {
         stacks->frame.name = name_in(value);
-        numbers_add(&stacks->frames, map_number(&reader->profile->tree.symbols, &stacks->frame));
+        Symbol symbol = reader_scripts_symbol(reader, stacks->frame);
+        numbers_add(&stacks->frames, map_number(&reader->profile->tree.symbols, &symbol));
     }
     return true;
 }
@@ -137,6 +147,8 @@ bool reader_comment_line(Reader *reader, const char *line)
         return true;
     if ((value = text_after(line, "# build-id=")))
         return read_build_id(reader, value);
+    if ((value = text_after(line, REVISION_COMMENT)))
+        return read_revision(reader->reading->profile, value);
     if ((value = text_after(line, SOURCE_COMMENT)))
         return read_source(reader, value);
     if ((value = text_after(line, SOURCE_LINE_COMMENT))) {

@@ -295,6 +295,7 @@ static bool read_description(Reader *reader, const char *value)
         reader->profile->traits[trait] = true;
     else if (reader->descriptions.count < MAX_KEPT_DESCRIPTIONS)
         list_add(&reader->descriptions, value);
+    reader->profile->keeps_stacks |= trait == TRAIT_JOINED_TIERS;
     return true;
 }
 

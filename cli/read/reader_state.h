@@ -109,6 +109,7 @@ typedef struct {
     Map aliases;
     bool warned_of_alias;
     Map definitions, waiting_calls; // Both belong to reader_callees.
+    Map script_lines;               // Belongs to reader_scripts.
 } Reader;
 
 // Valgrind's tools close each part with its exact total, and say where each callee is. Other

@@ -133,7 +133,7 @@ static void add_source_row(Listing *listing, Table *table, const Instruction *in
     char *text = NULL;
     size_t length = 0;
     FILE *out = string_stream(&text, &length);
-    fprintf(out, "; %s:%" PRIu64, path_tail(instruction->file, 1), instruction->line);
+    fprintf(out, "; %s:%" PRIu64, symbol_short_path(instruction->file), instruction->line);
     if (instruction->function != host) {
         Name name =
             spelling_short(graph_function(listing->graph, instruction->function)->symbol.name);

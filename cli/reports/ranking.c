@@ -72,6 +72,8 @@ void ranking_print_heading(const Profile *profile, const Metrics *metrics, const
     char *events = events_join(&profile->events);
     if (profile->command)
         screen_field(screen, "Program:", profile->command);
+    if (profile->revision)
+        screen_field(screen, "Rev.:", profile->revision);
     if (profile->events.count > 1)
         screen_field(screen, "Events:", events);
     free(events);

@@ -17,7 +17,7 @@ typedef struct {
 // Line 0 of a file holds the file's self cost.
 typedef struct {
     Place key;
-    bool may_be_hot_by_calls;
+    uint64_t telling_calls; // What may make it hot of the cost in calls, in the event that decides.
     bool is_hot;
     uint64_t costs[]; // Self, and then in calls.
 } Line;
@@ -49,7 +49,6 @@ static Line *whole_file(const Listing *listing, const Line *line)
     return map_find(&listing->lines, &(Place){line->key.file, 0});
 }
 
-// The lines by which the C library starts a program have nearly all of the cost, and say nothing.
 static void add_line(Listing *listing, const LineCost *cost)
 {
     const Annotation *annotation = listing->annotation;
@@ -60,9 +59,41 @@ static void add_line(Listing *listing, const LineCost *cost)
     costs_add(line->costs, cost->costs, 2 * events);
     for (size_t i = 0; i < events; i++)
         line->costs[events + i] = smaller(line->costs[events + i], listing->profile->totals[i]);
-    line->may_be_hot_by_calls |=
-        annotation->is_named ||
-        !hiding_is_system(&graph_function(annotation->graph, cost->key.function)->symbol);
+    if (annotation->is_named)
+        line->telling_calls = value_of(listing, line->costs + events);
+}
+
+// Says for each function whether it is the program's own, and has lines. Free the array.
+static bool *find_own_functions(const Graph *graph)
+{
+    bool *is_own = allocate(graph->functions.count, sizeof *is_own);
+    for (size_t i = 0; i < graph->functions.count; i++) {
+        const Symbol *symbol = &graph_function(graph, i)->symbol;
+        is_own[i] = strcmp(symbol->file, UNKNOWN_NAME) != 0 && !hiding_is_system(symbol);
+    }
+    return is_own;
+}
+
+// Each call on the way down from main has nearly all of the cost, and says nothing that the lines
+// of its callee do not. So only the calls that leave the program's own code count. A hidden callee
+// is no function of the graph, and is still called only where it leads back to that code.
+static void sum_calls_of_libraries(Listing *listing)
+{
+    const Graph *graph = listing->annotation->graph;
+    bool *is_own = find_own_functions(graph);
+    for (size_t i = 0; i < listing->profile->links.count; i++) {
+        const Link *link = map_at(&listing->profile->links, i);
+        LineKey key;
+        uint32_t callee = graph->members[link->key.to.context].function;
+        if (link->key.kind != LINK_CALL || !line_costs_key(graph, &link->key.from, &key) ||
+            !is_own[key.function] || callee == NO_FUNCTION || is_own[callee])
+            continue;
+        uint64_t costs[MAX_EVENTS] = {0};
+        call_costs_add_link(listing->annotation->spent, link, costs);
+        Line *line = map_get(&listing->lines, &(Place){key.file, key.number});
+        line->telling_calls = saturating_add(line->telling_calls, value_of(listing, costs));
+    }
+    free(is_own);
 }
 
 static void sum_lines(Listing *listing)
@@ -75,6 +106,8 @@ static void sum_lines(Listing *listing)
             add_line(listing, cost);
     }
     map_clear(&costs);
+    if (!annotation->is_named)
+        sum_calls_of_libraries(listing);
     for (size_t i = 0; i < listing->profile->sites.count; i++) {
         const SiteCost *record = map_at(&listing->profile->sites, i);
         LineKey key;
@@ -121,8 +154,8 @@ static HotLine *rank_lines(const Listing *listing, Reason reason, size_t *count)
     HotLine *hot = allocate(listing->lines.count, sizeof *hot);
     for (size_t i = 0; i < listing->lines.count; i++) {
         Line *line = map_at(&listing->lines, i);
-        uint64_t cost = value_of(listing, line->costs + reason * listing->profile->events.count);
-        if (line->key.number > 0 && cost > 0 && (reason == BY_SELF || line->may_be_hot_by_calls) &&
+        uint64_t cost = reason == BY_SELF ? value_of(listing, line->costs) : line->telling_calls;
+        if (line->key.number > 0 && cost > 0 &&
             compare_share(cost, whole, listing->annotation->threshold) >= 0)
             hot[(*count)++] =
                 (HotLine){line, cost, value_of(listing, whole_file(listing, line)->costs)};

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "names/spelling.h"
+#include "select/runtimes.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -28,9 +29,9 @@ static bool is_system_object(const char *path)
 
 bool hiding_is_system_file(const char *path)
 {
-    static const char *const directories[] = {"/usr/include/",    "/usr/lib/", "/usr/lib64/",
-                                              "/usr/bin/../",     "/rustc/",   "/rust/deps/",
-                                              "/cargo/registry/", NULL};
+    static const char *const directories[] = {
+        "/usr/include/", "/usr/lib/",        "/usr/lib64/", "/usr/bin/../", "/rustc/",
+        "/rust/deps/",   "/cargo/registry/", "node:",       "<frozen ",     NULL};
     return starts_with_any(path, directories) || strstr(path, "/include/c++/") ||
            strstr(path, "/lib/rustlib/");
 }
@@ -75,6 +76,8 @@ static bool fits_symbol(const char *pattern, const Symbol *symbol)
 {
     if (strcmp(pattern, SYSTEM_PATTERN) == 0)
         return hiding_is_system(symbol);
+    if (strcmp(pattern, RUNTIME_PATTERN) == 0)
+        return runtimes_own(symbol);
     Name stable = spelling_across_builds(symbol->name);
     return fits(pattern, symbol->name) || fits(pattern, spelling_without_parameters(stable)) ||
            fits(pattern, spelling_brief(stable)) || fits_path(pattern, symbol->file) ||
@@ -104,6 +107,10 @@ void hiding_finish(Hiding *hiding)
         message("warning: %s lacks stacks, so hidden functions that call visible ones are still "
                 "shown",
                 hiding->still_shown_in);
+    if (hiding->unsure_in)
+        message("warning: in %s, script functions that recurse through each other may have each "
+                "other's self cost; record with 'arcgrind run --script' to keep it apart",
+                hiding->unsure_in);
     free(hiding->has_matched);
     map_clear(&hiding->spared);
     list_free(&hiding->patterns);

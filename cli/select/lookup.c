@@ -90,7 +90,8 @@ static bool has_mark(const Symbol *symbol, Name mark)
 static bool has_place_and_mark(const Lookup *lookup, const Function *function)
 {
     const char *place = symbol_place(&function->symbol);
-    return (!lookup->place || (place && strcmp(place, lookup->place) == 0)) &&
+    return (!lookup->place || (place && (strcmp(place, lookup->place) == 0 ||
+                                         strcmp(path_tail(place, 1), lookup->place) == 0))) &&
            (!lookup->mark || has_mark(&function->symbol, lookup->mark));
 }
 

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/numbers.h"
 #include "names/spelling.h"
+#include "select/runtimes.h"
 
 #include <stdlib.h>
 
@@ -59,15 +60,43 @@ static void note_call_backs(Reduction *reduction, const bool *is_hidden)
     free(leads_to_visible);
 }
 
+// A collapsed recursion leaves a node with calls but no cost. Its cost is in the nearest ancestor
+// of the same function, which for an interpreter may be running another function of the script.
+static bool mixes_scripts(const CallTree *tree, const bool *is_hidden)
+{
+    uint64_t *totals = call_tree_totals(tree);
+    uint32_t *scripts = allocate(tree->nodes.count, sizeof *scripts); // Symbols, plus one.
+    bool is_mixed = false;
+    for (size_t i = 1; !is_mixed && i < tree->nodes.count; i++) {
+        NodeKey key = call_tree_node(tree, i)->key;
+        const Symbol *symbol = call_tree_symbol(tree, i);
+        scripts[i] = runtimes_is_script(symbol) ? key.symbol + 1 : scripts[key.parent];
+        if (!scripts[i] || !is_hidden[key.symbol] || totals[i * tree->event_count] > 0 ||
+            runtimes_of_object(symbol->object) == RUNTIME_NONE)
+            continue;
+        uint32_t above = key.parent;
+        while (above && call_tree_node(tree, above)->key.symbol != key.symbol)
+            above = call_tree_node(tree, above)->key.parent;
+        is_mixed = above && scripts[above] != scripts[i];
+    }
+    free(scripts);
+    free(totals);
+    return is_mixed;
+}
+
 static void hide_in_tree(Reduction *reduction)
 {
     const CallTree *from = &reduction->from->tree;
     CallTree *to = &reduction->to->tree;
     bool *is_hidden = allocate(from->symbols.count, sizeof *is_hidden);
+    bool has_scripts = false;
     for (size_t i = 0; i < from->symbols.count; i++) {
+        has_scripts |= runtimes_is_script(map_at(&from->symbols, i));
         is_hidden[i] = hiding_covers(reduction->hiding, map_at(&from->symbols, i));
         map_number(&to->symbols, map_at(&from->symbols, i));
     }
+    if (has_scripts && mixes_scripts(from, is_hidden))
+        reduction->hiding->unsure_in = reduction->from->first_path;
     uint32_t *places = allocate(from->nodes.count, sizeof *places);
     for (size_t i = 1; i < from->nodes.count; i++) {
         const TreeNode *node = call_tree_node(from, i);

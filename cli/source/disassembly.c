@@ -13,6 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#if CS_API_MAJOR >= 6
+#define CAPSTONE_ARM64 CS_ARCH_AARCH64
+#else
+#define CAPSTONE_ARM64 CS_ARCH_ARM64
+#endif
+
 typedef struct {
     Name path;
     bool was_tried;
@@ -73,7 +79,7 @@ static char *check_build_id(const Profile *profile, const Binary *binary)
 static bool start_decoder(Binary *binary, unsigned machine)
 {
     if (machine == EM_AARCH64)
-        return cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &binary->decoder) == CS_ERR_OK;
+        return cs_open(CAPSTONE_ARM64, CS_MODE_ARM, &binary->decoder) == CS_ERR_OK;
     cs_mode mode = machine == EM_386 ? CS_MODE_32 : CS_MODE_64;
     return (machine == EM_386 || machine == EM_X86_64) &&
            cs_open(CS_ARCH_X86, mode, &binary->decoder) == CS_ERR_OK &&

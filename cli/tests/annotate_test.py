@@ -2,8 +2,9 @@
 """arcgrind annotate."""
 
 import os
+import re
 
-from support import PROFILE, Case, main
+from support import PROFILE, Case, main, stack_profile
 
 
 class Annotate(Case):
@@ -20,11 +21,6 @@ class Annotate(Case):
 
             ./src/demo.c: 8,100 (81.0%)
              Self      %  In calls  Line  Source
-                                       2          line 2
-              100   1.0%     3,900     3          line 3
-                             6,000     4          line 4
-                                       5          line 5
-                                     ...
                                       10          line 10
             2,000  20.0%              11          line 11
                              1,000    12          line 12
@@ -40,6 +36,21 @@ class Annotate(Case):
 
             1,000 (10.0%) is in code without line information.
             """)
+
+    def test_the_chain_down_from_main_leaves_room_for_the_work(self):
+        chain = [f"f{i}" for i in range(30)]
+        stacks = {";".join(chain[:depth]): (1, 1) for depth in range(1, 31)}
+        stacks.update({";".join([*chain, f"work{i}"]): (1, 1000) for i in range(19)})
+        stacks[";".join([*chain, "std::sort"])] = (1, 5000)
+        self.write("p", stack_profile(stacks, files={"std::sort": "???"}))
+        self.assertEqual(re.findall(r"(\d+)$", self.output("annotate", "p"), re.M),
+                         [str(line) for line in range(30, 50)])
+
+    def test_a_hidden_function_that_calls_back_is_part_of_the_chain(self):
+        self.write("p", stack_profile({"main": (0, 0), "main;each": (1, 0),
+                                       "main;each;visit": (9, 900)}))
+        self.assertEqual(re.findall(r"(\d+)$", self.output("annotate", "--hide=each", "p"), re.M),
+                         ["3"])
 
     def test_one_function_and_another_event(self):
         self.expect("annotate -I src -f main -e Dr -C 1 -n 1 p", """

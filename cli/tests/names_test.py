@@ -60,6 +60,15 @@ class Names(Case):
         function, = self.json("report", "-f", "f  [a.c]", "q")["functions"]
         self.assertEqual(function["file"], "/s/a.c")
 
+    def test_files_with_a_common_name_show_their_directory(self):
+        files = ["/core/src/iter/mod.rs", "/core/src/ptr/mod.rs", "/deps/serde/src/lib.rs",
+                 "/app/src/parse.rs"]
+        self.write("q", "events: Ir\n" + "".join(f"fl={file}\nfn=next\n1 {9 - i}\n"
+                                                 for i, file in enumerate(files)))
+        self.assertEqual([row.split()[-1] for row in self.output("report", "q").splitlines()[-4:]],
+                         ["[iter/mod.rs]", "[ptr/mod.rs]", "[serde/src/lib.rs]", "[parse.rs]"])
+        self.assertEqual(self.functions("-f", "next  [ptr/mod.rs]", "q"), {"next": (0, 8, 8)})
+
     def test_the_nearest_are_listed(self):
         self.write("q", flat_profile(**{"a::parse(int)": 1, "parse_all": 1, "print": 1}))
         for command in ("report", "annotate", "workers"):

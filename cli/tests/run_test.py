@@ -33,7 +33,7 @@ class Run(Case):
         result = self.arcgrind("run", "--toggle-collect=branch", self.compile("work.c"))
         (profile,) = glob.glob("callgrind.out.*")
         self.assertEqual(result.stdout, "")
-        heading, table, legend = self.output("report", "-n15", profile).split("\n\n")[:3]
+        heading, table, legend = self.output("report", "-t0.05%", profile).split("\n\n")[:3]
         self.assertEqual(result.stderr.rstrip(),
                          f"\n{heading}\nProfile: {profile}\n\n{table}\n{legend}".rstrip())
         self.assertEqual(self.functions(profile)["leaf"][0], 30)
@@ -162,6 +162,37 @@ class Run(Case):
         self.assertEqual(self.execute(command, "run", "--no-report", "true").stderr,
                          f"arcgrind: warning: Arcgrind was built for Valgrind {built_for}, but "
                          "9.9.9 is installed; rebuild Arcgrind\n")
+
+    def test_the_first_report_is_to_the_point(self):
+        self.write("spin.c", "int main(void) { for (volatile int i = 0; i < 50000000; i++); }")
+        for flags, is_advised in (["-gdwarf-4"], False), ([], True):
+            self.execute("cc", "-O1", *flags, "spin.c", "-o", "spin")
+            lines = self.arcgrind("run", "-o", "p", "./spin").stderr.splitlines()
+            self.assertRegex(lines[-2 - is_advised], "Self.*Function$")
+            self.assertRegex(lines[-1 - is_advised], r" 1  main  \[spin")
+        self.assertRegex(lines[-1], r"^\S+% of the cost is in code of spin that has no debug "
+                                    "information. Build it with -g")
+
+    def test_the_report_has_the_events_that_were_asked_for(self):
+        self.write("a.c", "#include <stdlib.h>\n"
+                          "__attribute__((noinline)) void f(void) { free(malloc(70)); }\n"
+                          "int main(void) { f(); f(); }")
+        self.execute("cc", "-gdwarf-4", "a.c", "-o", "a")
+        report = self.arcgrind("run", "-o", "p", "--cacheuse=yes", "--collect-alloc=yes", "./a")
+        totals = self.json("report", "p")["totals"]
+        for events in "SpLoss1 AcCost1 SpLoss2 AcCost2".split(), ["Allocs", "AllocBytes"]:
+            self.assertRegex(report.stderr, " +".join(events) + "  Function\n *" + " +".join(
+                f"{totals[event]:,}" for event in events) + r"  \(total\)\n *\d")
+        report = self.arcgrind("run", "-o", "p", "--bench=f", "--collect-alloc=yes", "./a")
+        self.assertRegex(report.stderr, r"AllocBytes cost +Calls +Label\n.*% +2 +140 +2  f\n")
+
+    def test_a_revision(self):
+        self.assertIn("Rev.:    v1.2 beta\n",
+                      self.arcgrind("run", "-o", "p", "--revision=v1.2 beta", "true").stderr)
+        self.assertEqual(self.json("trend", "p")["profiles"],
+                         [{"revision": "v1.2 beta", "file": "p"}])
+        self.refuse("run '--revision=a\nb' true",
+                    "--revision takes one line of text; see 'arcgrind run --help'")
 
 
 main()

@@ -137,8 +137,8 @@ class Case(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return name
 
-    def execute(self, *argv, status=0, **options):
-        result = subprocess.run(argv, capture_output=True, text=True, timeout=TIMEOUT, **options)
+    def execute(self, *argv, status=0, timeout=TIMEOUT, **options):
+        result = subprocess.run(argv, capture_output=True, text=True, timeout=timeout, **options)
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 

@@ -16,6 +16,9 @@ install_test_packages() {
     install_packages libjemalloc2 libmimalloc2.0 || echo "Other allocators will not be tested." >&2
     install_packages libbenchmark-dev || echo "Google Benchmark will not be tested." >&2
     command -v rustc >/dev/null || install_packages rustc || echo "Rust will not be tested." >&2
+    command -v cargo >/dev/null || install_packages cargo || echo "Cargo will not be tested." >&2
+    command -v node >/dev/null || install_packages nodejs || echo "node will not be tested." >&2
+    install_packages git python3-yaml || echo "The recipes for Git will not be tested." >&2
     install_packages clang dwz libdebuginfod1 lld llvm ||
         echo "Some tests of debug information will be skipped." >&2
     if is_debian && [[ $(dpkg --print-architecture) == amd64 ]]; then
