@@ -21,7 +21,7 @@ tool_cppflags = $(VALGRIND_CFLAGS) -DARCGRIND_VERSION='"$(PACKAGE_VERSION)"' \
 	-DVALGRIND_VERSION='"$(VALGRIND_VERSION)"'
 tool_cflags = -std=gnu11 -O2 -g $(WARN_CFLAGS)
 tool_link = $(CC) $(tool_cflags) $(CFLAGS) $(LDFLAGS) $(TOOL_REQUIRED_CFLAGS) $(TOOL_LDFLAGS) \
-	-Wl,--wrap=LibVEX_Translate,--wrap=sanityCheckIRSB,--wrap=vgPlain_sigaction -o $@
+	-Wl,--wrap=LibVEX_Translate,--wrap=sanityCheckIRSB -o $@
 
 noinst_PROGRAMS = primary
 primary_SOURCES = $(tool_sources)
@@ -33,7 +33,6 @@ tools = $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux
 
 if HAVE_DIRECT
 primary_SOURCES += $(direct_sources)
-tool/direct/primary-light_helpers.$(OBJEXT): override CFLAGS += -mgeneral-regs-only
 else
 primary_SOURCES += tool/direct/absent.c
 endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "callstack.h"
 
+#include "tool/runtime/paths.h"
 #include "tool/runtime/running.h"
 
 // A function's count of open calls is for the running stack, so a suspended stack keeps its own.
@@ -16,7 +17,6 @@ Running running;
 static CallStack *current; // NULL if none runs
 static const ThreadSettings *thread;
 static ListLink *unsettled; // the stacks that have run since they were last charged
-static ListLink *all_stacks;
 static ULong instructions_outside;
 
 static SizeT frames_size(Word count)
@@ -44,7 +44,7 @@ void callstack_init(CallStack *stack, Bool starts_inside)
     *stack = (CallStack){.clock = VG_(calloc)("arcgrind.clock", events.count, sizeof(ULong)),
                          .starts_inside = starts_inside};
     resize(stack, 0, FIRST_FRAMES);
-    list_join(&all_stacks, &stack->among_all);
+    *frame_below(stack->frames) = (Frame){0};
 }
 
 Frame *callstack_top(const CallStack *stack)
@@ -106,6 +106,8 @@ static void charge(Frame *frame, const ULong *now)
     cost_add_elapsed(elapsed, now, frame->entered);
     if (is_real(frame) && !cost_is_zero(elapsed)) {
         arc_add(frame->arc, 0, elapsed);
+        if (options.has_paths)
+            paths_charge(frame, elapsed);
         cost_copy(frame->entered, now);
     }
 }
@@ -122,6 +124,7 @@ static void settle(CallStack *stack)
 
 void callstack_settle(const ThreadProfile *only)
 {
+    counters_recall(NULL);
     for (ListLink *link = unsettled, *next; link; link = next) {
         CallStack *stack = LIST_MEMBER(CallStack, unsettled, link);
         next = link->next;
@@ -130,23 +133,13 @@ void callstack_settle(const ThreadProfile *only)
     }
 }
 
-void callstack_hold_contexts(Int change)
-{
-    for (ListLink *link = all_stacks; link; link = link->next) {
-        const CallStack *stack = LIST_MEMBER(CallStack, among_all, link);
-        for (Frame *frame = callstack_top(stack); frame >= stack->frames;
-             frame = frame_below(frame)) {
-            context_hold(frame->arc->key.caller, change);
-            context_hold(frame->arc->key.callee, change);
-        }
-    }
-}
-
 void callstack_destroy(CallStack *stack)
 {
     tl_assert(stack != current);
     settle(stack);
-    list_leave(&stack->among_all);
+    for (Frame *frame = stack->top; options.has_paths && frame >= stack->frames;
+         frame = frame_below(frame))
+        paths_close(frame);
     VG_(free)(frame_below(stack->frames));
     VG_(free)(stack->clock);
     VG_(free)(stack->saved_counts);
@@ -167,16 +160,22 @@ static void open_frame(Frame *frame, const Call *call, Context *caller)
         nesting_note_call(call->function->symbol);
     }
     Arc *arc = arc_for((ArcKey){caller, call->site, callee, call->is_internal});
-    arc_add(arc, call->flags & FRAME_COUNTED ? 0 : 1, NULL);
+    ULong calls = call->flags & FRAME_COUNTED ? 0 : 1;
+    arc_add(arc, calls, NULL);
     ++*arc->active;
-    *frame = (Frame){call->sp, call->return_to, call->flags, arc, callee};
+    *frame = (Frame){call->sp, call->return_to, call->flags, arc, .context = callee};
+    frame_join_chain(frame, frame_below(frame));
     cost_copy(frame->entered, running.clock);
+    if (options.has_paths)
+        paths_open(frame, calls);
 }
 
 static void uncount(const Frame *frame)
 {
     --*frame->arc->active;
     nesting_close(frame->arc->scope);
+    if (options.has_paths)
+        paths_close(frame);
 }
 
 Call callstack_describe(const Frame *frame)
@@ -239,6 +238,7 @@ static void update_top(void)
     Context *context = running.top->arc->key.callee;
     running.top->context = current->is_collecting ? context : context_idle(context);
     context_touch(running.top->context);
+    context_touch(frame_counting(running.top));
 }
 
 void callstack_refresh(void)
@@ -279,6 +279,48 @@ static Frame *add_frame(void)
         callstack_force_slow_calls(!running.limit);
     }
     return running.top = frame_above(running.top);
+}
+
+Frame *callstack_push_counted(Arc *arc, Addr sp, Bool is_tail)
+{
+    Frame *frame = add_frame(), *below = frame_below(frame);
+    *frame = is_tail
+                 ? (Frame){below->sp, below->return_to, FRAME_TAIL, arc, .context = arc->key.callee}
+                 : (Frame){sp, arc->key.site->code.end, 0, arc, .context = arc->key.callee};
+    frame_join_chain(frame, below);
+    return frame;
+}
+
+// The functions of a long chain note their places in it. Only the frames that have been pushed
+// since the last search need to, unless that was in another chain.
+static const Frame *search_long_chain(Frame *top, const Function *function)
+{
+    static const Frame *last_head;
+    static UInt mark;
+    const Frame *head = frame_head(top);
+    mark = head == last_head ? mark : MAX(mark + 1, 1);
+    last_head = head;
+    for (Frame *frame = top; frame > head && frame->chain_mark != mark;
+         frame = frame_below(frame)) {
+        frame_function(frame)->chain_place = frame->chain_place;
+        frame->chain_mark = mark;
+    }
+    const Frame *noted =
+        frame_offset(head, MIN(function->chain_place, top->chain_place), events.count);
+    return frame_function(noted) == function  ? noted
+           : frame_function(head) == function ? head
+                                              : NULL;
+}
+
+const Frame *frame_in_chain(Frame *top, const Function *function)
+{
+    enum { SHORT_CHAIN = 8 };
+    if (frame_chain_place(top) > SHORT_CHAIN)
+        return search_long_chain(top, function);
+    for (; frame_function(top) != function; top = frame_below(top))
+        if (!(top->flags & FRAME_TAIL))
+            return NULL;
+    return top;
 }
 
 UInt callstack_triggers_of(const Call *call)

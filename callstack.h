@@ -10,32 +10,7 @@
 #define ARCGRIND_CALLSTACK_H
 
 #include "tool/base/list.h"
-#include "tool/model/arcs.h"
-
-enum {
-    // These describe the call, and stay with it when it is moved to another stack.
-    FRAME_TAIL = 1,               // entered by a jump: it returns together with the frame below
-    FRAME_ROOT = 2,               // has no caller
-    FRAME_NEW_PIECE = 4,          // called after the stack pointer was moved to other memory
-    FRAME_RESOLVER = 8,           // the dynamic linker, entered from a PLT stub
-    FRAME_RETURNS_ELSEWHERE = 16, // its return address lies outside its caller's function
-    FRAME_COUNTED = 32,           // an earlier frame has counted this call
-    FRAME_CALL_FLAGS = 63,
-
-    FRAME_TRIGGERED = 64,     // the outermost call of a function that an option names
-    FRAME_OUTDATED = 128,     // it and the frames below are older than the last callstack_refresh()
-    FRAME_SUSPENDED = 256,    // was there when the stack was last suspended
-    FRAME_CHECK_CALLERS = 512 // another stack may have been copied over its callers
-};
-
-typedef struct Frame {
-    Addr sp;        // the stack pointer once the call has returned
-    Addr return_to; // or 0 if unknown; both are shared by a chain of tail calls
-    UWord flags;
-    Arc *arc;
-    Context *context; // the arc's callee, or its idle twin while collection is off
-    ULong entered[];  // the clock
-} Frame;
+#include "tool/runtime/frame.h"
 
 // A thread's settings, which hold for whichever stack it runs.
 typedef struct {
@@ -54,7 +29,7 @@ typedef struct {
     Bool is_collecting;
     struct SavedCount *saved_counts;
     UInt saved_count;
-    ListLink unsettled, among_all;
+    ListLink unsettled;
 } CallStack;
 
 typedef struct {
@@ -73,6 +48,8 @@ void callstack_suspend(void);
 
 // These act on the running stack. `caller` is NULL for a root.
 void callstack_push(const Call *call, Context *caller);
+// For a call along an armed arc that has been counted elsewhere. The caller fills in the clock.
+Frame *callstack_push_counted(Arc *arc, Addr sp, Bool is_tail);
 // Returns the ON_ flags of the function, if this was its outermost call.
 UInt callstack_pop(void);
 // Pops down to a depth, for calls that go on elsewhere, and returns them, innermost first.
@@ -114,8 +91,6 @@ Frame *callstack_top(const CallStack *stack);
 const ULong *callstack_clock(const CallStack *stack);
 // Charges open calls with their cost so far, on all stacks or on those of one profile.
 void callstack_settle(const ThreadProfile *only);
-// Calls context_hold() for every context that a frame of any stack refers to.
-void callstack_hold_contexts(Int change);
 
 // Whether --collect-inside covers a call that is made at this depth.
 static inline Bool callstack_is_inside_at(const CallStack *stack, Word depth)
@@ -126,17 +101,6 @@ static inline Bool callstack_is_inside_at(const CallStack *stack, Word depth)
 static inline Bool callstack_is_inside(const CallStack *stack)
 {
     return stack->starts_inside || stack->inside_depth;
-}
-
-ALWAYS_INLINE Frame *frame_offset(const Frame *frame, Word frames, UInt event_count)
-{
-    return (Frame *)((const HChar *)frame +
-                     frames * (Word)(sizeof(Frame) + event_count * sizeof(ULong)));
-}
-
-static inline Frame *frame_below(const Frame *frame)
-{
-    return frame_offset(frame, -1, events.count);
 }
 
 static inline Frame *callstack_frame(const CallStack *stack, Word index)
@@ -156,27 +120,7 @@ static inline Word callstack_depth(const CallStack *stack)
     return callstack_depth_of(stack, callstack_top(stack));
 }
 
-static inline Function *frame_function(const Frame *frame)
-{
-    return frame->context->key.function;
-}
-
-// The frame that began the chain of tail calls.
-static inline Frame *frame_head(const Frame *frame)
-{
-    while (frame->flags & FRAME_TAIL)
-        frame = frame_below(frame);
-    return (Frame *)frame;
-}
-
-// The frame of this function in the chain of tail calls that ends in `frame`, or NULL.
-ALWAYS_INLINE const Frame *frame_in_chain(const Frame *frame, const Function *function,
-                                          UInt event_count)
-{
-    for (; frame_function(frame) != function; frame = frame_offset(frame, -1, event_count))
-        if (!(frame->flags & FRAME_TAIL))
-            return NULL;
-    return frame;
-}
+// The frame of this function in the chain of tail calls that ends in `top`, or NULL.
+const Frame *frame_in_chain(Frame *top, const Function *function);
 
 #endif

@@ -15,9 +15,8 @@
 #include "tool/control/systime.h"
 #include "tool/control/unmatched_patterns.h"
 #include "tool/direct/direct.h"
+#include "tool/instrument/code_rights.h"
 #include "tool/instrument/direct_exits.h"
-#include "tool/instrument/fused_arithmetic.h"
-#include "tool/instrument/instrument.h"
 #include "tool/instrument/translation.h"
 #include "tool/output/destinations.h"
 #include "tool/runtime/dynamic_events.h"
@@ -25,29 +24,35 @@
 #include "tool/runtime/threads.h"
 #include "tool/symbols/helper.h"
 #include "tool/symbols/perfmap.h"
-#include "tool/symbols/unbounded_code.h"
+
+// The core announces each translation as a read of the code's first byte.
+static void before_read(CorePart part, ThreadId tid, const HChar *what UNUSED, Addr address,
+                        SizeT size UNUSED)
+{
+    if (part == Vg_CoreTranslate && !direct_takes_over(tid, address))
+        translation_prepare(address);
+}
 
 static IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout UNUSED,
-                        const VexGuestExtents *extents UNUSED, const VexArchInfo *host UNUSED,
+                        const VexGuestExtents *extents, const VexArchInfo *host UNUSED,
                         IRType guest_word UNUSED, IRType host_word UNUSED)
 {
-    in = fused_arithmetic_rewrite(in);
-    if (!threads_are_instrumented())
-        return in;
+    IRSB *gate = direct_gate_for(in, closure->nraddr);
+    if (gate)
+        return gate;
     // The core also translates for its own reports, with no thread.
     Function *origin = NULL;
-    if (threads_exists(closure->tid)) {
+    if (threads_are_instrumented() && threads_exists(closure->tid)) {
         threads_prepare(closure->tid);
         origin = frame_function(callstack_running_top());
     }
-    return translation_note_instrumented(instrument_superblock(
-        in, origin, closure->nraddr != closure->readdr, translation_outline()));
+    return translation_instrument(in, origin, closure->nraddr != closure->readdr,
+                                  (VexGuestExtents *)extents, direct_tally());
 }
 
-static void discard_translation(Addr address, VexGuestExtents extents)
+static void discard_translation(Addr address, VexGuestExtents extents UNUSED)
 {
     direct_discard(address);
-    unbounded_release(extents.base[0]);
 }
 
 static void create_thread(ThreadId parent, ThreadId child)
@@ -81,6 +86,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
 {
     if (options.systime)
         systime_before_call(tid);
+    direct_before_syscall(number, arguments);
     ending_note_syscall(number, arguments);
     process_before_syscall(tid, number, arguments);
 }
@@ -94,9 +100,9 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
     process_after_syscall(number);
 }
 
-static void before_handler(ThreadId tid, Int signal, Bool is_on_alternate_stack UNUSED)
+static void before_handler(ThreadId tid, Int signal UNUSED, Bool is_on_alternate_stack UNUSED)
 {
-    threads_deliver_signal(tid, signal);
+    threads_deliver_signal(tid);
 }
 
 static void after_handler(ThreadId tid, Int signal UNUSED)
@@ -122,19 +128,14 @@ static void unmapped(Addr start, SizeT size)
     process_unmapped((Range){start, start + size});
 }
 
-// Chasing hides calls and runs instructions that the program skips; unrolling repeats them.
-static void keep_blocks_plain(void)
+static void protected(Addr start, SizeT size, Bool readable UNUSED, Bool writable, Bool executable)
 {
-    VG_(clo_vex_control).guest_chase = False;
-    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    code_rights_changed((Range){start, start + size}, writable, executable);
 }
 
 static void post_clo_init(void)
 {
-    if (VG_(clo_vex_control).guest_chase || VG_(clo_vex_control).iropt_unroll_thresh)
-        VG_(fmsg)("Warning: exact counts need --vex-guest-chase=no and "
-                  "--vex-iropt-unroll-thresh=0, so those are used.\n");
-    keep_blocks_plain();
+    translation_init();
     options_finish();
     processor_init();
     fixed_random_init();
@@ -179,10 +180,7 @@ static void pre_clo_init(void)
     describe_tool();
     options_set_defaults();
     as_callgrind_adopt_options();
-    keep_blocks_plain();
-    // As in Callgrind. What the optimiser may drop decides which loads there are to count.
-    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
-    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
+    translation_set_defaults();
 
     VG_(basic_tool_funcs)(post_clo_init, instrument, fini);
     VG_(needs_command_line_options)(options_parse, usage_print, usage_print_debug);
@@ -200,7 +198,10 @@ static void pre_clo_init(void)
     VG_(track_new_mem_startup)(mapped_at_start);
     VG_(track_new_mem_mmap)(mapped);
     VG_(track_die_mem_munmap)(unmapped);
+    VG_(track_change_mem_mprotect)(protected);
+    VG_(track_pre_mem_read)(before_read);
     VG_(atfork)(fixed_random_before_fork, parts_note_child, process_forked_child);
+    VG_(atfork)(NULL, NULL, direct_forked_child);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(pre_clo_init)

@@ -69,11 +69,12 @@ AC_DEFUN([AG_TRY_TOOL], [
 # Checks what tool/core takes from the core.
 AC_DEFUN([AG_CORE_PRIVATE], [
     AG_TRY_TOOL([whether the core has the private functions that Arcgrind uses], [PRIMARY],
-        [-I$srcdir -Wl,--wrap=vgPlain_sigaction], [
+        [-I$srcdir], [
             #include "tool/core/long_names.c"
             #include "tool/core/debug_info.c"
+            #include "tool/core/debugger.c"
+            #include "tool/core/dispatcher.c"
             #include "tool/core/memory.c"
-            #include "tool/core/signals.c"
             #include "tool/core/system.c"
             #include "tool/core/translator.c"
             #include "tool/core/unwind_tables.c"], [],

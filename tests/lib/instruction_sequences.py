@@ -30,7 +30,25 @@ INTEGER = [
     ("lock addl ${i},{m}", "", ALL, ""), ("lock cmpxchg {q},{m}", "", ALL, ""),
     ("andn {q},{q},{q}", "", "cozs", "p"), ("tzcnt {q},{q}", "", "cz", "osp"),
     ("vptest {y},{y}", "", ALL, ""), ("ucomisd {x},{x}", "", ALL, ""),
-    ("pcmpistri $0x18,{x},{x}", "", ALL, ""),
+    ("pcmpistri $0x18,{x},{x}", "", ALL, ""), ("lahf", ALL, "", ""), ("sahf", "", "czsp", ""),
+    ("bt {q},{q}", "", "c", "ozsp"), ("rcl $1,{q}", "c", "co", ""),
+    ("pushfq; andq $0x8c5,(%rsp); pop {q}", ALL, ALL, ""),
+]
+# What VEX gets wrong on some values, so that only the processor can say what is right.
+EDGE_CASES = [
+    *((f"vcmp{kind} ${number},{{x}},{{x}},{{x}}", "", "", "")
+      for kind in ("ps", "pd", "sd") for number in (8, 12, 24, 28)),
+    *((f"pcmpistr{result} ${mode},{{x}},{{x}}", "", ALL, "")
+      for result in "im" for mode in ("0x0c", "0x08", "0x3a", "0x44")),
+    ("and $7,%eax; and $1,%edx; pcmpestri $0x0c,{x},{x}", "", ALL, ""),
+    ("cvtsi2ss {q},{x}", "", "", ""), ("xchg %cx,%ax", "", "", ""),
+    ("bsf {d},{d}", "", "z", "cosp"), ("bsr {m},{d}", "", "z", "cosp"),
+    ("cmpxchg {d},{d}", "", ALL, ""), ("vfmadd231sd {x},{x},{x}", "", "", ""),
+    ("vfnmsub213ss {m},{x},{x}", "", "", ""), ("maxps {x},{x}", "", "", ""),
+    ("divsd {x},{x}", "", "", ""), ("vaddpd {m},{y},{y}", "", "", ""),
+    ("rcpps {x},{x}", "", "", ""),
+    ("vdpps $0xf1,{x},{x},{x}", "", "", ""), ("cvtsd2ss {m},{x}", "", "", ""),
+    ("ldmxcsr flush_to_zero(%rip); mulpd {x},{x}; ldmxcsr round_to_nearest(%rip)", "", "", ""),
 ]
 KEEPS_FLAGS = [
     "mov {q},{q}", "mov {m},{d}", "mov {q},{m}", "movq ${i},{m}", "movabs $0x123456789abcdef,{q}",
@@ -65,7 +83,8 @@ ACCESSES = [
 
 
 class Sequence:
-    def __init__(self, seed, length=300):
+    def __init__(self, seed, length=300, has_edge_cases=False):
+        self.arithmetics = INTEGER + 3 * EDGE_CASES if has_edge_cases else INTEGER
         self.random = random.Random(seed)
         self.defined = set(ALL)
         self.functions = []
@@ -108,7 +127,7 @@ class Sequence:
         memory = self.random.choice([f"{offset}(%{base})", f"{offset}(%{base},%{index},{scale})"])
         template = self.random.choice(ACCESSES).replace("{m}", memory)
         return [f"lea data+{start - offset}(%rip),%{base}", f"mov $3,%{index}",
-                *self.random.choice([[], ["jmp 1f; 1:"]]), self.fill(template), f"mov $1,%{base}"]
+                *self.maybe_new_block(), self.fill(template), f"mov $1,%{base}"]
 
     def compares_and_branches(self):
         past = self.label()
@@ -121,7 +140,7 @@ class Sequence:
         return self.random.choice(usable) if usable else None
 
     def arithmetic(self):
-        template, reads, defines, spoils = self.random.choice(INTEGER)
+        template, reads, defines, spoils = self.random.choice(self.arithmetics)
         if not self.defined >= set(reads):
             return []
         self.defined = self.defined - set(spoils) | set(defines)
@@ -161,6 +180,34 @@ class Sequence:
         return ["movl $3,-8(%rsp)", f"{top}:", self.fill("lea 1({q},{q}),{q}"), "subl $1,-8(%rsp)",
                 f"je {out}", f"jmp {top}", f"{out}:"]
 
+    def counted_loop(self):
+        top, out = self.label(), self.label()
+        again = self.random.choice(["loop", "loope", "loopne"] if "z" in self.defined else ["loop"])
+        return [f"mov ${self.random.randrange(4)},%ecx", *self.maybe_new_block(), f"jrcxz {out}",
+                f"{top}:", "lea 3(%r10,%r11),%r10", f"{again} {top}", f"{out}:"]
+
+    def maybe_new_block(self):
+        """VEX's optimiser knows what has been put in a register only within one superblock."""
+        return self.random.choice([[], ["jmp 1f; 1:"]])
+
+    def string(self):
+        pick = self.random.choice
+        instruction = pick(["rep movs", "rep stos", "repe cmps", "repne scas", "movs",
+                            "stos", "lods", "scas"]) + pick("bwlq")
+        count = pick([0, 1, 2, 9])
+        if ("cmps" in instruction or "scas" in instruction) and (count or "rep" not in instruction):
+            self.defined = set(ALL)
+        direction = pick(["std", "", ""])
+        return [*(f"lea data+{self.random.randrange(80, 160)}(%rip),%{name}"
+                  for name in ("rsi", "rdi")),
+                f"mov ${count},%ecx", direction, *self.maybe_new_block(), instruction,
+                direction and "cld", "mov $1,%esi", "mov $2,%edi"]
+
+    def pops_arguments(self, depth):
+        name = self.label("function")
+        self.define(name, self.body(self.random.randrange(4), depth + 1) + ["ret $16"])
+        return [self.fill("push {q}; push {q}"), f"call {name}"]
+
     def leave_for(self, instruction, depth):
         name = self.label("function")
         going, arriving = self.go_to(instruction, name)
@@ -172,6 +219,7 @@ class Sequence:
     def body(self, length, depth):
         kinds = [self.arithmetic, self.keeps_flags, self.reads_flags, self.jump, self.loop,
                  self.through_registers, self.compares_and_branches,
-                 lambda: self.leave_for("call", depth)]
-        weights = [8, 8, 5, 1, 1, 5, 2, 2 if depth < 3 else 0]
+                 self.counted_loop, self.string,
+                 lambda: self.leave_for("call", depth), lambda: self.pops_arguments(depth)]
+        weights = [8, 8, 5, 1, 1, 5, 2, 0.5, 1, *((2, 0.2) if depth < 3 else (0, 0))]
         return [line for kind in self.random.choices(kinds, weights, k=length) for line in kind()]

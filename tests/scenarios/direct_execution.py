@@ -16,6 +16,9 @@ OPTION_SETS = [
     # Caches so small that any wrong address or order shows.
     ["--dump-instr=yes", "--cache-sim=yes", "--I1=256,2,32", "--D1=128,2,32", "--LL=1024,2,64"],
     ["--cache-sim=yes", "--simulate-hwpref=yes", "--I1=256,4,64", "--D1=96,3,32", "--stacks=yes"],
+    ["--dump-instr=yes", "--branch-sim=yes", "--collect-alloc=yes"],
+    ["--cache-sim=yes", "--branch-sim=yes", "--collect-bus=yes", "--inline-frames=yes",
+     "--stacks=yes"],
 ]
 
 
@@ -36,10 +39,9 @@ class Modes(scenario.Scenario):
     def assert_modes_agree(self, *arguments):
         """Returns the last run."""
         expected, expected_profile = self.run_in("no", arguments)
-        for mode in ("yes", "always"):
-            run, profile = self.run_in(mode, arguments)
-            self.assert_same(expected.stdout.splitlines(), run.stdout.splitlines(), mode)
-            self.assert_same(expected_profile, profile, mode)
+        run, profile = self.run_in("yes", arguments)
+        self.assert_same(expected.stdout.splitlines(), run.stdout.splitlines(), "output")
+        self.assert_same(expected_profile, profile, "profile")
         return run
 
     def assert_as_native(self, options, *command):
@@ -62,6 +64,12 @@ class Modes(scenario.Scenario):
         self.build_for(options, "sequence_driver.c", "sequence.s")
         return self.assert_as_native(options, "./prog")
 
+    def check_edge_values(self, seed):
+        (self.directory / "sequence.s").write_text(Sequence(seed, has_edge_cases=True).source)
+        self.build("sequence_driver.c", "sequence.s")
+        self.assert_same(self.succeed(["./prog", "edges"]).stdout.splitlines(),
+                         self.profile("-q", "./prog", "edges").stdout.splitlines(), "native")
+
     def test_full_code_cache(self):
         run = self.check_sequence(0, "--direct-code-kb=32")
         self.assertRegex(run.stderr, r"emptied [1-9][\d,]+ times")
@@ -77,8 +85,7 @@ class Modes(scenario.Scenario):
 
     def test_what_handlers_see(self):
         self.build("hot_faults.c")
-        for precision in ("sp", "allregs"):
-            self.assert_modes_agree(f"--px-file-backed={precision}-at-mem-access", "./prog", "show")
+        self.assert_modes_agree("./prog", "show")
 
     def test_every_loop_yields(self):
         self.build("endless_loops.c")
@@ -96,6 +103,8 @@ def add_tests():
     first, _, last = SEEDS.partition("-")
     for seed in range(int(first), int(last or first) + 1):
         setattr(Modes, f"test_sequence_{seed}", lambda self, seed=seed: self.check_sequence(seed))
+        setattr(Modes, f"test_edge_values_{seed}",
+                lambda self, seed=seed: self.check_edge_values(seed))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ class Program:
         self.pause = {2: "COLLECTION", 4: "INSTRUMENTATION"}.get(seed % 5, "NEVER")
         self.options = [option for option in OPTIONS if self.random.randrange(3) == 0]
         if seed % 4 != 3:
-            self.options += ["--stacks=yes", "--stacks-budget=0"]
+            self.options += ["--stacks=yes"]
         self.source = "\n".join(self.lines())
 
     def body(self, number):
@@ -100,8 +100,7 @@ class RandomPrograms(scenario.Scenario):
         program = Program(seed)
         (self.directory / "prog.c").write_text(program.source)
         self.build(self.directory / "prog.c", level, "-foptimize-sibling-calls", "-w")
-        mode = ["--direct=always"] if level == "-O2" else []
-        run = self.profile("-q", "--collect-bus=yes", *mode, *program.options, "./prog")
+        run = self.profile("-q", "--collect-bus=yes", *program.options, "./prog")
         self.assertEqual(run.stderr, "")
         # Where the callers on a stack cannot be found, instrumentation starts with a new root.
         has_any_root = program.pause == "INSTRUMENTATION"

@@ -7,9 +7,6 @@ import scenario
 from call_tree import read_nodes
 from graph import Graph, load
 
-# With it, contexts are freed as often as they can be.
-NO_BUDGET = "--stacks-budget=0"
-
 
 class StacksInProfile(scenario.Scenario):
     def paths(self, *names):
@@ -24,8 +21,8 @@ class StacksInProfile(scenario.Scenario):
 
     def test_recursion_goes_back_only_where_no_function_is_lost(self):
         self.build("mutual_recursion.c")
-        for budget in ([], [NO_BUDGET]):
-            self.profile("--stacks=yes", "--callgrind-out-file=callgrind.out.1", *budget, "./prog")
+        for mode in ("--direct=no", "--direct=yes"):
+            self.profile("--stacks=yes", "--callgrind-out-file=callgrind.out.1", mode, "./prog")
             self.assertEqual(self.paths("even", "odd", "work"), {
                 "even": (10, 30),
                 "even work": (10, 1000),
@@ -40,7 +37,7 @@ class StacksInProfile(scenario.Scenario):
         common = ["--inline-frames=yes", "--cache-sim=yes", "--branch-sim=yes", "--dump-instr=yes",
                   "--collect-jumps=yes", "--separate-callers=1", "--callgrind-out-file=p"]
         results = []
-        for options in ([], ["--stacks=yes"], ["--stacks=yes", NO_BUDGET]):
+        for options in ([], ["--stacks=yes"], ["--stacks=yes", "--direct=no"]):
             self.profile(*common, *options, "./prog")
             part, = self.parts("p")
             graph = Graph([part])
@@ -53,7 +50,7 @@ class StacksInProfile(scenario.Scenario):
         self.build("concurrent.c", "-static")
         for index, options in enumerate((["--separate-threads=yes"], ["--cacheuse=yes"],
                                          ["--stacks-out-file=stacks", "--fn-skip=*alloc"])):
-            self.profile("--stacks=yes", NO_BUDGET, f"--callgrind-out-file=p{index}", *options,
+            self.profile("--stacks=yes", f"--callgrind-out-file=p{index}", *options,
                          "./prog", "dump")
             parts = load(f"p{index}*", self.directory, may_be_root=lambda name: True)
             self.assertGreater(len(parts), 1)

@@ -41,7 +41,9 @@ static Flow flow_of(const char *text)
         return is_computed ? FLOW_COMPUTED_CALL : FLOW_CALL;
     if (strstr(text, "jmp"))
         return is_computed ? FLOW_COMPUTED_JUMP : FLOW_JUMP;
-    return strstr(text, "ret") ? FLOW_RETURN : strchr(text, 'j') ? FLOW_BRANCH : FLOW_ON;
+    if (strchr(text, 'j') || strstr(text, "loop"))
+        return FLOW_BRANCH;
+    return strstr(text, "ret") ? FLOW_RETURN : FLOW_ON;
 }
 
 static Bool agrees(const Listed *listed, const Decoded *decoded)
@@ -73,7 +75,8 @@ static void check_library(const char *name)
         if (!parse(line, &listed))
             continue;
         all++;
-        if (!decode_instruction(listed.bytes, &decoded))
+        decode_instruction(listed.bytes, &decoded);
+        if (!decoded.can_be_copied)
             continue;
         copied++;
         if (!agrees(&listed, &decoded))
@@ -86,11 +89,10 @@ static void check_library(const char *name)
 
 int main(void)
 {
-    CHECK(
-        regcomp(&forbidden,
-                "%(mm[0-7]|st|gs|es:|ds:|zmm)|mxcsr|^(f|rep |x(save|rstor|begin|abort|getbv)|"
-                "sys|cpuid|rd[tr]|pause|lahf|pushf|popf|std|cld|ud2|int|hlt|loop|j.cxz|emms|v?dpp)",
-                REG_EXTENDED | REG_NOSUB) == 0);
+    CHECK(regcomp(&forbidden,
+                  "%(mm[0-7]|st|gs|zmm)|^(f|x(save|rstor|begin|abort|getbv)|"
+                  "sys|cpuid|rd[tr]|pause|pushf|popf|std|cld|ud2|int|hlt|emms)",
+                  REG_EXTENDED | REG_NOSUB) == 0);
     check_library("libc.so.6");
     check_library("libm.so.6");
     check_library("libstdc++.so.6");

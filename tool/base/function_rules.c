@@ -102,13 +102,22 @@ void function_rules_apply_inlined(FunctionOptions *settings, const Name *name)
     }
 }
 
-UInt function_rules_most_callers(void)
+static UInt most_of(RuleKind kind, UInt most)
 {
-    UInt most = defaults.callers;
     for (UInt i = 0; i < function_rules_count(); i++) {
         const FunctionRule *rule = VG_(indexXA)(rules, i);
-        if (rule->kind == SET_CALLERS)
+        if (rule->kind == kind)
             most = MAX(most, rule->value);
     }
     return most;
+}
+
+UInt function_rules_most_callers(void)
+{
+    return most_of(SET_CALLERS, defaults.callers);
+}
+
+UInt function_rules_most_levels(void)
+{
+    return most_of(SET_RECURSION, defaults.recursion_levels);
 }

@@ -48,5 +48,7 @@ UInt function_rules_count(void);
 const FunctionRule *function_rules_at(UInt index);
 // The most callers that any function is separated by.
 UInt function_rules_most_callers(void);
+// The most levels of recursion that any function has.
+UInt function_rules_most_levels(void);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "pub_tool_options.h"
 
-enum { DEFAULT_TREE_MAX_NODES = 20000000 };
-
 Options options;
 
 static void parse_systime(const Option *option, const HChar *argument, const HChar *text)
@@ -48,7 +46,7 @@ const Option option_table[] = {
      TEXT(stacks_file, "<file>")},
     {"--stacks-event", "Ir", "the event that the stacks show", TEXT(stacks_event, "<event>"),
      .needs = "--stacks-out-file"},
-    {"--stacks-max-nodes", "250000", "the most paths; 20000000 for --stacks",
+    {"--stacks-max-nodes", "20000000", "the most paths that are recorded",
      NUMBER(stacks_max_nodes, 1, OPTION_NO_LIMIT)},
 
     {"--dump-every-bb", "0", "after every <n> basic blocks; 0 is never",
@@ -112,13 +110,13 @@ const Option option_table[] = {
      SWITCH(fixed_random), .heading = "counts that repeat"},
     {"--fixed-cpu", "no", "show the program the same processor on each machine", SWITCH(fixed_cpu)},
 
-    {"--direct", "yes", "run hot code as copies of its own instructions, with the same counts",
+    {"--direct", "yes", "run code as copies of its own instructions, with the same counts",
      CHOICE(direct, "no|yes|always"), .heading = "speed"},
 
     // These are in --help-debug.
     {"--check-ir", "no", SWITCH(check_ir)},
-    {"--direct-code-kb", "65536", NUMBER(direct_code_kb, 16, LARGEST_DIRECT_CODE_KB)},
-    {"--stacks-budget", "33554432", NUMBER(stacks_budget, 0, 1 << 30)},
+    {"--direct-code-kb", "1048576", NUMBER(direct_code_kb, 16, 1 << 20)},
+    {"--trace-copies", "no", SWITCH(trace_copies)},
     {INHERITANCE_OPTION, .parse = inheritance_parse, FIELD(Inheritance, inherited)},
     {.name = NULL},
 };
@@ -222,10 +220,9 @@ void options_finish(void)
 
     finish_benchmarks();
 
-    Bool has_node_limit = options_is_given("--stacks-max-nodes");
-    if (has_node_limit && !options.stacks && !options.stacks_file)
+    options.has_paths = options.stacks || options.stacks_file;
+    if (options_is_given("--stacks-max-nodes") && !options.has_paths)
         options_refuse("--stacks-max-nodes", "It needs --stacks=yes or --stacks-out-file.");
-    options.tree_max_nodes = has_node_limit ? options.stacks_max_nodes : DEFAULT_TREE_MAX_NODES;
 
     if (!options.cache_sim)
         options.cacheuse = options.simulate_wb = options.simulate_hwpref = False;
@@ -241,10 +238,4 @@ void options_finish(void)
     function_rules_set_defaults((FunctionOptions){.callers = options.separate_callers,
                                                   .recursion_levels = options.separate_recs});
     options.most_callers = (Int)function_rules_most_callers();
-}
-
-Bool faults_are_exact(void)
-{
-    return VG_(clo_vex_control).iropt_register_updates_default > VexRegUpdSpAtMemAccess ||
-           VG_(clo_px_file_backed) > VexRegUpdSpAtMemAccess;
 }

@@ -10,24 +10,25 @@
 #include "tool/base/inheritance.h"
 #include "tool/base/option_values.h"
 
-enum { MAX_SEPARATION = 1000, LARGEST_DIRECT_CODE_KB = 65536 };
+enum { MAX_SEPARATION = 1000 };
 
 typedef enum { SYSTIME_OFF, SYSTIME_MSEC, SYSTIME_USEC, SYSTIME_NSEC } SystimeUnit;
 
+// The last two mean the same.
 typedef enum { DIRECT_NO, DIRECT_YES, DIRECT_ALWAYS } DirectMode;
 
 typedef struct {
     const HChar *out_file, *stacks_file, *stacks_event;
     Bool dump_line, dump_instr, compress_strings, compress_pos, combine_dumps, stacks;
-    Long dump_every_bb, stacks_budget;
-    Long stacks_max_nodes, tree_max_nodes; // one option, with a default for each kind of stacks
+    Bool has_paths; // for either kind of stacks
+    Long dump_every_bb, stacks_max_nodes;
     Bool instr_atstart, collect_atstart, collect_jumps, collect_bus, collect_alloc;
     Bool has_benchmarks, bench_has_all_threads, fixed_random, fixed_cpu;
     SystimeUnit systime;
     Bool separate_threads, skip_plt, skip_direct_rec, inline_frames, perf_map;
     DirectMode direct;
     Long direct_code_kb;
-    Bool check_ir;
+    Bool check_ir, trace_copies;
     Long separate_callers, separate_recs;
     Int most_callers; // that any function is separated by
     Bool cache_sim, branch_sim, simulate_wb, simulate_hwpref, cacheuse, host_geometry;
@@ -46,7 +47,5 @@ Bool options_parse(const HChar *argument);
 void options_finish(void);
 // Whether the user gave the option of this name, as opposed to leaving it at its default.
 Bool options_is_given(const HChar *name);
-// Whether the core keeps the program counter up to date at each access to memory.
-Bool faults_are_exact(void);
 
 #endif

@@ -57,8 +57,7 @@ void usage_print(void)
 
 void usage_print_debug(void)
 {
-    VG_(printf)(
-        "    --check-ir=no|yes         have VEX check its IR after each step [no]\n"
-        "    --direct-code-kb=<n>      the most memory for copies of code [65536]\n"
-        "    --stacks-budget=<n>       bytes for contexts that exist for a path [33554432]\n");
+    VG_(printf)("    --check-ir=no|yes         have VEX check its IR after each step [no]\n"
+                "    --direct-code-kb=<n>      the most memory for copies of code [1048576]\n"
+                "    --trace-copies=no|yes     disassemble the copies as they are made [no]\n");
 }

@@ -5,12 +5,12 @@
 #include "pub_tool_options.h"
 #include "tool/control/ending.h"
 #include "tool/control/path_costs.h"
+#include "tool/model/path_contexts.h"
 #include "tool/model/thread_profiles.h"
 #include "tool/output/destinations.h"
 #include "tool/output/file_header.h"
 #include "tool/output/folded.h"
 #include "tool/output/summary.h"
-#include "tool/runtime/fastpath.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 
@@ -24,8 +24,7 @@ static UInt highest_thread;
 void parts_init(void)
 {
     file_header_init();
-    if (options.stacks)
-        fastpath_listen(path_costs_keep_budget);
+    path_contexts_listen(path_costs_add);
     if (options.stacks_file)
         folded_init();
     part.number = options.inherited.next_part;
@@ -70,10 +69,7 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
     Writing *writing = closure;
     if (writing->is_for_benchmarks != (profile->label.name != NULL))
         return False;
-    if (options.stacks)
-        path_costs_gather(profile);
-    if (options.stacks_file)
-        folded_gather(profile);
+    path_contexts_gather(profile);
     thread_profile_fold(profile);
     ULong total[MAX_EVENTS] = {0};
     thread_profile_add_total(profile, total);
@@ -94,6 +90,8 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
             destination_remove_earlier_profile();
         has_written = True;
         cost_add(written_total, total);
+        if (options.stacks_file)
+            folded_gather(profile);
         if (!writing->label)
             profile->label = (Label){.name = profile->label.name};
     }
@@ -204,9 +202,9 @@ static void write_everything(const HChar *trigger, Bool is_last)
                          .is_last = is_last,
                          .left_in_image = options.separate_threads ? thread_profiles_count() : 1});
     if (call_tree_overflowed())
-        VG_(fmsg)("Warning: the profile's stacks reached --stacks-max-nodes=%lld. Further paths "
+        VG_(fmsg)("Warning: the stacks reached --stacks-max-nodes=%lld. Further paths "
                   "are recorded without their callers.\n",
-                  options.tree_max_nodes);
+                  options.stacks_max_nodes);
     if (!options.stacks_file)
         return;
     Writer *writer = destination_open(OUTPUT_STACKS, number, 0);

@@ -6,7 +6,6 @@
 #include "pub_tool_vkiscnums.h"
 #include "tool/core/system.h"
 
-extern Bool VG_(am_notify_mprotect)(Addr, SizeT, UInt);
 extern Bool VG_(am_addr_is_in_extensible_client_stack)(Addr);
 extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
 extern Bool VG_(extend_stack)(ThreadId, Addr);
@@ -22,15 +21,6 @@ void *core_map_memory(SizeT size)
 {
     SysRes result = VG_(am_mmap_anon_float_valgrind)(size);
     return sr_isError(result) ? NULL : (void *)sr_Res(result);
-}
-
-Bool core_make_executable(void *start, SizeT size)
-{
-    UInt rights = VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC;
-    if (sr_isError(core_syscall(__NR_mprotect, (UWord)start, size, rights, 0)))
-        return False;
-    VG_(am_notify_mprotect)((Addr)start, size, rights);
-    return True;
 }
 
 // The core keeps the last page of the room free, and would print a message about it.

@@ -5,11 +5,9 @@
 
 #include "global.h"
 
-// For memory among the tool's variables, in whole pages.
-Bool core_make_executable(void *start, SizeT size);
 // Only for speed, so a refusal is no matter.
 void core_prefer_huge_pages(void *start, SizeT size);
-// Zeroed memory that takes no room until it is used, or NULL. It is never freed.
+// Zeroed memory that can hold code and takes no room until it is used, or NULL. It is never freed.
 void *core_map_memory(SizeT size);
 // Maps the main thread's stack from `lowest` up, if that and `address` are in the room kept for it.
 Bool core_grow_stack(Addr lowest, Addr address);

@@ -14,6 +14,29 @@ void direct_begin_thread(ThreadId tid UNUSED)
 {
 }
 
+void direct_forked_child(ThreadId tid UNUSED)
+{
+}
+
+void direct_before_syscall(UInt number UNUSED, const UWord *arguments UNUSED)
+{
+}
+
+Bool direct_takes_over(ThreadId tid UNUSED, Addr address UNUSED)
+{
+    return False;
+}
+
+IRSB *direct_gate_for(const IRSB *in UNUSED, Addr address UNUSED)
+{
+    return NULL;
+}
+
+ULong *direct_tally(void)
+{
+    return NULL;
+}
+
 void direct_discard(Addr address UNUSED)
 {
 }

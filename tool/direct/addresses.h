@@ -7,25 +7,26 @@
 #define ARCGRIND_DIRECT_ADDRESSES_H
 
 #include "tool/direct/assembler.h"
-#include "tool/direct/decode.h"
-#include "tool/model/blocks.h"
+#include "tool/direct/steps.h"
 
-// The value of a base is the operand's address, just before the instruction.
+// The value of a base is the operand's address, just before the step.
 typedef struct {
+    const Step *step;
     Operand operand;
     Bool adds_fs;
-    Bool lasts; // the operand still has that address at the end of the block
-    UInt instruction;
+    Bool lasts;    // the registers still give that address where the checks come,
+    Operand later; // and this is how
 } BaseSource;
 
 enum { MOST_BASES = 128, MOST_COPIED_PROBES = 256 };
 
 typedef struct {
     UInt count;                     // as a Run's base_count
-    BaseSource sources[MOST_BASES]; // from NO_BASE + 1 on, in the order of their instructions
+    BaseSource sources[MOST_BASES]; // from NO_BASE + 1 on, in the order of their steps
 } BaseSources;
 
-// `decoded` has all of the block's instructions. Returns False if some address is not plain.
-Bool addresses_find_bases(const Block *block, const Decoded *decoded, BaseSources *bases);
+Bool addresses_are_plain(const Portion *portion);
+// They must be plain. The checks come before the step `place`, which may be past the last.
+void addresses_find_bases(const Portion *portion, const Step *place, BaseSources *bases);
 
 #endif

@@ -9,6 +9,11 @@ static Bool fits_byte(Word value)
 static void encode_memory(UInt reg, Operand memory)
 {
     enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5 };
+    if (memory.base == CACHE_ORIGIN) {
+        code_byte((reg & 7) << 3 | NO_BASE);
+        code_word(memory.offset - code_offset(code_here() + sizeof(Int)));
+        return;
+    }
     Bool has_base = memory.base != NO_REG;
     UInt base = has_base ? memory.base & 7 : NO_BASE;
     UInt mode = !has_base || (!memory.offset && base != NO_BASE) ? 0
@@ -49,6 +54,17 @@ void encode(Width width, UInt opcode, UInt reg, Operand operand)
     encode_operand(reg, operand);
 }
 
+// An operand that is relative to the program counter goes by the end of the whole instruction.
+void encode_with(Width width, UInt opcode, UInt reg, Operand operand, UInt size, Word immediate)
+{
+    encode(width, opcode, reg,
+           operand.base == CACHE_ORIGIN ? moved_by(operand, -(Word)size) : operand);
+    if (size == 1)
+        code_byte(immediate);
+    else
+        code_word(immediate);
+}
+
 static void encode_with_register(Width width, UInt opcode, Reg reg)
 {
     encode_rex(width, NO_REG, NO_REG, reg);
@@ -63,6 +79,11 @@ void load(Reg to, Operand from)
 void load32(Reg to, Operand from)
 {
     encode(WORD32, 0x8B, to, from);
+}
+
+void load_low_8(Reg to, Operand from)
+{
+    encode(WORD32, 0x0FB6, to, from);
 }
 
 void load_low_16(Reg to, Operand from)
@@ -94,8 +115,8 @@ void store32(Operand to, Reg from)
 
 void store_constant(Width width, Operand to, Addr low_value)
 {
-    encode(width, 0xC7, 0, to);
-    code_word(low_value);
+    tl_assert(is_low(low_value));
+    encode_with(width, 0xC7, 0, to, 4, (Word)low_value);
 }
 
 void push(Reg from)
@@ -115,17 +136,19 @@ void arithmetic(Width width, Arithmetic operation, Reg to, Operand from)
 
 void arithmetic_with(Width width, Arithmetic operation, Operand to, Word low_value)
 {
-    encode(width, fits_byte(low_value) ? 0x83 : 0x81, operation, to);
-    if (fits_byte(low_value))
-        code_byte(low_value);
-    else
-        code_word(low_value);
+    tl_assert(low_value == (Int)low_value);
+    Bool is_short = fits_byte(low_value);
+    encode_with(width, is_short ? 0x83 : 0x81, operation, to, is_short ? 1 : 4, low_value);
 }
 
 void shift_right32(Reg value, UInt bits)
 {
-    encode(WORD32, 0xC1, 5, in(value));
-    code_byte(bits);
+    encode_with(WORD32, 0xC1, 5, in(value), 1, bits);
+}
+
+void multiply32(Reg to, Operand from, Int factor)
+{
+    encode_with(WORD32, 0x69, to, from, 4, factor);
 }
 
 void add_to(Operand to, Reg from)
@@ -148,10 +171,14 @@ void test(Width width, Reg value)
     encode(width, 0x85, value, in(value));
 }
 
+void compare_byte(Operand place, Char value)
+{
+    encode_with(WORD32, 0x80, COMPARE, place, 1, value);
+}
+
 void test_bits(Operand place, UChar bits)
 {
-    encode(WORD32, 0xF6, 0, place);
-    code_byte(bits);
+    encode_with(WORD32, 0xF6, 0, place, 1, bits);
 }
 
 void mmx_load(Mmx to, Operand from)
@@ -170,14 +197,24 @@ void mmx_store(Operand to, Mmx from)
         encode(WORD64, 0x0F7E, from, to);
 }
 
-void mmx_add(Mmx to, Operand from)
+void mmx_copy(Mmx to, Mmx from)
 {
-    encode(WORD32, 0x0FD4, to, from);
+    encode(WORD32, 0x0F6F, to, in(from));
 }
 
-void mmx_subtract(Mmx to, Operand from)
+void mmx_arithmetic(MmxArithmetic operation, Mmx to, Operand from)
 {
-    encode(WORD32, 0x0FFB, to, from);
+    encode(WORD32, 0x0F00 | operation, to, from);
+}
+
+void mmx_shift_right(Mmx value, UInt bits)
+{
+    encode_with(WORD32, 0x0F73, 2, in(value), 1, bits);
+}
+
+void mmx_top_16(Reg to, Mmx from)
+{
+    encode_with(WORD32, 0x0FC5, to, in(from), 1, 3);
 }
 
 // With the long VEX prefix, whose register numbers are inverted.
@@ -207,15 +244,24 @@ void vector_or(UInt to, UInt from)
 
 void fill(Hole hole, const Code *target)
 {
+    tl_assert(code_reaches(target));
     Int distance = (Int)((Addr)target - (Addr)hole - sizeof distance);
     __builtin_memcpy(hole, &distance, sizeof distance);
+}
+
+const Code *hole_target(const Code *hole)
+{
+    Int distance;
+    __builtin_memcpy(&distance, hole, sizeof distance);
+    return hole + sizeof distance + distance;
 }
 
 static Hole add_hole(const Code *target)
 {
     Hole hole = code_here();
     code_word(0);
-    fill(hole, target);
+    if (target)
+        fill(hole, target);
     return hole;
 }
 
@@ -248,6 +294,12 @@ void call_through(Operand target)
     encode(WORD32, 0xFF, 2, target);
 }
 
+void call_function(const void *function)
+{
+    load_constant(RAX, (Addr)function);
+    call_through(in(RAX));
+}
+
 void emit_return(void)
 {
     code_byte(0xC3);
@@ -267,6 +319,11 @@ static Code *skip_with(UInt opcode)
     return code_here();
 }
 
+Code *skip(void)
+{
+    return skip_with(0xEB);
+}
+
 Code *skip_if(Condition condition)
 {
     return skip_with(0x70 | condition);
@@ -277,8 +334,8 @@ Code *skip_if_rcx_is_zero(void)
     return skip_with(0xE3);
 }
 
-void skip_ends(Code *skip)
+void skip_ends(Code *skipped)
 {
-    tl_assert(fits_byte(code_here() - skip));
-    skip[-1] = code_here() - skip;
+    tl_assert(fits_byte(code_here() - skipped));
+    skipped[-1] = code_here() - skipped;
 }

@@ -1,64 +1,101 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/cache_checks.h"
 
-#include "tool/direct/gates.h"
+#include "tool/direct/addresses.h"
+#include "tool/direct/clocks.h"
+#include "tool/direct/instructions.h"
+#include "tool/direct/light_events.h"
+#include "tool/direct/live_flags.h"
 #include "tool/instrument/line_checks.h"
 
 // Vectors are often not aligned, and a call to C costs a copy more than it costs a translation.
 enum { WIDEST_IN_ONE_CHECK = 8 };
 
-enum { PROBE_ADDRESS_BITS = 56 };
+struct CacheChecks {
+    const Portion *portion;
+    const Step *place; // before which the checks come; past the last if they come at the end
+    BaseSources bases;
+    UInt next_base;
+};
 
-static const Code *run_probes;
-
-// Only one register is free, so the number of further probes lies above the first one's address.
-static void run_packed_probes(UWord packed)
+// The first step from which on nothing touches memory, and which replaces the flags.
+static const Step *place_for(const Portion *portion)
 {
-    simulators_run_probes((const Probe *)(packed & ((1UL << PROBE_ADDRESS_BITS) - 1)),
-                          (packed >> PROBE_ADDRESS_BITS) + 1);
+    const Step *place = portion->last + 1;
+    if (portion_continues_instruction(portion) || portion->last->decoded.flow > FLOW_JUMP ||
+        !portion->next_address)
+        return place;
+    for (const Step *step = portion->last; step >= portion->steps; step--) {
+        const Decoded *decoded = &step->decoded;
+        if (decoded->may_fault || !decoded->can_be_copied || decoded->tests_register_bit)
+            break;
+        if (decoded->flags_use == FLAGS_REPLACED)
+            place = step;
+    }
+    return place;
 }
 
-void cache_checks_init(void)
+CacheChecks *cache_checks_plan(const Portion *portion)
 {
-    run_probes = gates_emit_caller(run_packed_probes);
+    static CacheChecks checks;
+    const Block *block = portion->block;
+    if (!block->probe_count || !probe_is_access(block->probes))
+        return NULL;
+    checks.portion = portion;
+    checks.place = place_for(portion);
+    checks.next_base = NO_BASE + 1;
+    addresses_find_bases(portion, checks.place, &checks.bases);
+    return &checks;
 }
 
-void cache_checks_emit_base(UInt number, const BaseSource *source, Bool program_has_r10)
+// This overwrites R10, unless the base is just a register.
+static void store_base(UInt number, Operand address, Bool adds_fs)
 {
-    Operand base = variable(&simulator.bases[number]), address = source->operand;
-    if (address.base != NO_REG && address.index == NO_REG && !address.offset && !source->adds_fs) {
+    Operand base = variable(&simulator.bases[number]);
+    if (address.base != NO_REG && address.index == NO_REG && !address.offset && !adds_fs) {
         store(base, address.base);
         return;
     }
-    if (program_has_r10)
-        save_register(R10);
     load_address(R10, address);
-    if (source->adds_fs) {
+    if (adds_fs) {
         mmx_load(MMX_SCRATCH, in(R10));
-        mmx_add(MMX_SCRATCH, variable(&machine.fs_base));
+        mmx_arithmetic(MMX_ADD, MMX_SCRATCH, variable(&machine.fs_base));
         mmx_store(base, MMX_SCRATCH);
     } else {
         store(base, R10);
     }
-    if (program_has_r10)
-        restore_register(R10);
+}
+
+static void note_base(UInt number, const BaseSource *source)
+{
+    instructions_lend(operand_registers(source->operand));
+    instructions_free(1 << R10);
+    store_base(number, source->operand, source->adds_fs);
 }
 
 // These two return the slot.
 static Operand check_fixed_address(const LineCheck *check, const Code *otherwise)
 {
     UInt line_bits = check->cache->line_bits;
+    Addr line = check->first >> line_bits << line_bits;
     Operand slot = variable(line_check_fixed_slot(check));
-    arithmetic_with(WORD64, COMPARE, slot, (Word)(check->first >> line_bits << line_bits));
+    if (is_low(line)) {
+        arithmetic_with(WORD64, COMPARE, slot, (Word)line);
+    } else {
+        load_constant(R10, line);
+        arithmetic(WORD64, COMPARE, R10, slot);
+    }
     jump_if(NOT_EQUAL, otherwise);
     return slot;
 }
 
+//     lea r11, [LAST];  lea r10, [FIRST];  shr r11d, LINE_BITS - 4;  and r11d, SLOTS
+//     xor r10, [r11 + slots];  cmp r10, LINE_SIZE - 1;  ja otherwise
 static Operand check_computed_address(const LineCheck *check, const BaseSource *source,
                                       const Code *otherwise)
 {
     UInt line_bits = check->cache->line_bits;
-    Operand slot = at(R11, (Word)check->cache->slots), address = source->operand;
+    Operand slot = at(R11, (Word)check->cache->slots), address = source->later;
     if (!source->lasts) {
         load(R10, variable(&simulator.bases[check->base]));
         address = at(R10, 0);
@@ -75,34 +112,78 @@ static Operand check_computed_address(const LineCheck *check, const BaseSource *
 }
 
 // Returns the jump that goes on after the probes.
-static Hole call_simulator(const LineCheck *check)
+static Hole call_simulator(const LineCheck *check, const BaseSource *source)
 {
-    UWord further = check->last_probe - check->first_probe;
-    gates_emit_call(run_probes, (Addr)check->first_probe | further << PROBE_ADDRESS_BITS);
+    if (check->base != NO_BASE && source->lasts)
+        store_base(check->base, source->later, False);
+    light_events_emit_accesses(check->first_probe, check->last_probe);
     return jump(NULL);
 }
 
-void cache_checks_emit(const Block *block, const BaseSources *bases)
+//     for each check:  compare the slot;  paddq mm5, ONE;  movq [slot + used_at], mm5
+static void emit_checks(const CacheChecks *plan)
 {
     _Static_assert(offsetof(LineSlot, start) == 0, "a slot's operand is that of its start");
     static LineCheck checks[MOST_CHECKS_PER_PROBE * MOST_COPIED_PROBES];
-    const LineCheck *end = checks + line_checks_of(block, WIDEST_IN_ONE_CHECK, checks);
+    const LineCheck *end =
+        checks + line_checks_of(plan->portion->block, WIDEST_IN_ONE_CHECK, checks);
+    instructions_free(plan->bases.count > NO_BASE + 1 ? TAKEN_REGISTERS : 1 << R10);
     for (const LineCheck *check = checks; check < end;) {
+        const BaseSource *source = &plan->bases.sources[check->base];
         code_select(COLD);
         const Code *otherwise = code_here();
-        Hole done = call_simulator(check);
+        Hole done = call_simulator(check, source);
         code_select(HOT);
 
         // If the second of two checks fails, it does no harm to simulate the first one's hit again.
         for (const Probe *first = check->first_probe; check < end && check->first_probe == first;
              check++) {
-            Operand slot =
-                check->base == NO_BASE
-                    ? check_fixed_address(check, otherwise)
-                    : check_computed_address(check, &bases->sources[check->base], otherwise);
-            mmx_add(MMX_NOW, in(MMX_ONE));
+            Operand slot = check->base == NO_BASE
+                               ? check_fixed_address(check, otherwise)
+                               : check_computed_address(check, source, otherwise);
+            mmx_arithmetic(MMX_ADD, MMX_NOW, clocks_one());
             mmx_store(moved_by(slot, offsetof(LineSlot, used_at)), MMX_NOW);
         }
         fill(done, code_here());
     }
+}
+
+void cache_checks_before(CacheChecks *checks, const Step *step)
+{
+    if (!checks)
+        return;
+    for (; checks->next_base < checks->bases.count; checks->next_base++) {
+        const BaseSource *source = &checks->bases.sources[checks->next_base];
+        if (source->step != step)
+            break;
+        if (!source->lasts)
+            note_base(checks->next_base, source);
+    }
+    if (step == checks->place)
+        emit_checks(checks);
+}
+
+static Bool needs_flags(const Portion *portion)
+{
+    return portion->side_address || flags_are_live(portion->next_address, BY_PROGRAM);
+}
+
+// To compare again before a branch is quicker than to keep the flags.
+void cache_checks_finish(CacheChecks *checks)
+{
+    if (!checks || checks->place <= checks->portion->last)
+        return;
+    const Portion *portion = checks->portion;
+    const Step *compare = portion->last - (portion->last > portion->steps);
+    Bool compares_again = portion->last->decoded.flow == FLOW_BRANCH &&
+                          compare->decoded.only_compares && compare->decoded.can_be_copied;
+    Bool keeps_flags = !compares_again && needs_flags(portion);
+    instructions_free(1 << SCRATCH);
+    if (keeps_flags)
+        save_flags(SCRATCH);
+    emit_checks(checks);
+    if (keeps_flags)
+        restore_flags(SCRATCH);
+    if (compares_again)
+        instructions_copy(compare);
 }

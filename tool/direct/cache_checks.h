@@ -4,12 +4,14 @@
 #ifndef ARCGRIND_DIRECT_CACHE_CHECKS_H
 #define ARCGRIND_DIRECT_CACHE_CHECKS_H
 
-#include "tool/direct/addresses.h"
+#include "tool/direct/steps.h"
 
-void cache_checks_init(void);
-// Notes the base. This changes nothing of the program's, which may have R10.
-void cache_checks_emit_base(UInt number, const BaseSource *source, Bool program_has_r10);
-// Overwrites R10 and the flags, and R11 if the block has bases.
-void cache_checks_emit(const Block *block, const BaseSources *bases);
+typedef struct CacheChecks CacheChecks;
+
+// Returns NULL if there is nothing to check. The other two then do nothing.
+CacheChecks *cache_checks_plan(const Portion *portion);
+// Called before each of the portion's steps is copied, and after the last has made its accesses.
+void cache_checks_before(CacheChecks *checks, const Step *step);
+void cache_checks_finish(CacheChecks *checks);
 
 #endif

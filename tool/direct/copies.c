@@ -1,307 +1,240 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/copies.h"
 
-#include "tool/direct/allocation_calls.h"
+#include "pub_tool_vki.h"
+#include "tool/direct/by_vex.h"
 #include "tool/direct/cache_checks.h"
+#include "tool/direct/clocks.h"
 #include "tool/direct/computed.h"
+#include "tool/direct/endings.h"
 #include "tool/direct/faults.h"
 #include "tool/direct/frames.h"
-#include "tool/direct/gates.h"
+#include "tool/direct/guards.h"
+#include "tool/direct/instructions.h"
+#include "tool/direct/listing.h"
+#include "tool/direct/live_flags.h"
+#include "tool/direct/strings.h"
+#include "tool/direct/ways.h"
+#include "tool/instrument/code_rights.h"
+#include "tool/runtime/allocations.h"
 
-enum { TAKEN_REGISTERS = 1 << R10 | 1 << R11 };
+static Refusal last_refusal;
+static UInt times_emptied;
 
-// One of the ways out of a block.
-typedef struct {
-    Addr address;
-    Leaving leaving;
-    Bool is_pass; // it is counted as a pass of the side exit
-} Way;
-
-static void count_in(UInt slot)
+// Just before an instruction that replaces all flags and cannot fault, nobody sees them change.
+static const Step *place_to_count(const Portion *portion)
 {
-    Operand counter = at(COUNTERS, slot * sizeof(Counter));
-    load(SCRATCH, counter);
-    load_address(SCRATCH, at(SCRATCH, 1));
-    store(counter, SCRATCH);
-}
-
-// MMX has no immediate operands.
-static Operand constant(ULong value)
-{
-    static ULong constants[256];
-    tl_assert(value < COUNT_OF(constants));
-    constants[value] = value;
-    return value == 1 ? in(MMX_ONE) : variable(&constants[value]);
-}
-
-// Unlike a translation, a copy counts first. After a fault, faults.c takes that back.
-static void count_block(const Block *block)
-{
-    ULong cost[MAX_STATIC_EVENTS] = {0};
-    block_add_cost(block, 1, cost);
-    count_in(block->slot);
-    for (UInt i = 0; i < events.static_count; i++)
-        if (cost[i])
-            mmx_add(i, constant(cost[i]));
-}
-
-static const Code *stub_for(const Exit *exit)
-{
-    Area before = code_select(COLD);
-    const Code *stub = code_here();
-    note_exit(exit);
-    jump(gate_to_server());
-    code_select(before);
-    return stub;
-}
-
-static void link_later(Hole hole, Addr target)
-{
-    fill(hole,
-         stub_for(exit_add((Exit){EXIT_WITHIN_FUNCTION, .target = target, .unlinked = hole})));
-}
-
-static void link_to(Hole hole, Addr target)
-{
-    const Original *original = originals_find(target);
-    if (original && original->copy)
-        fill(hole, code_at(original->copy));
-    else
-        link_later(hole, target);
-}
-
-static Bool goes_back(const Block *from, Addr target)
-{
-    return target < from->code.end;
-}
-
-void emit_jump_within_function(const Block *from, Addr target)
-{
-    if (!goes_back(from, target)) {
-        link_to(jump(NULL), target);
-        return;
-    }
-    load(SCRATCH, in(RCX));
-    mmx_subtract(MMX_BUDGET, in(MMX_ONE));
-    mmx_store(in(RCX), MMX_BUDGET);
-    Code *if_spent = skip_if_rcx_is_zero();
-    load(RCX, in(SCRATCH));
-    link_to(jump(NULL), target);
-    skip_ends(if_spent);
-    load(RCX, in(SCRATCH));
-    jump(stub_for(exit_add((Exit){EXIT_WITHIN_FUNCTION, .target = target})));
-}
-
-// Returns the address at which the code that follows has to go on, or 0 if control does not get
-// there.
-static Addr emit_way(const Block *block, Way way)
-{
-    if (way.is_pass && (block->flags & BLOCK_COUNTS_PASSES))
-        count_in(block->slot + 1);
-    if (way.leaving == LEAVES_BY_JUMP)
-        frames_emit_tail_call(block, way.address);
-    else if (goes_back(block, way.address))
-        emit_jump_within_function(block, way.address);
-    else
-        return way.address;
-    return 0;
-}
-
-static void go_on_at(Addr address)
-{
-    if (address)
-        link_to(jump(NULL), address);
-}
-
-static Addr emit_branch(const Block *block, Condition condition, Way taken, Way not_taken)
-{
-    if (taken.leaving == LEAVES_NOT && !goes_back(block, taken.address) &&
-        !(taken.is_pass && (block->flags & BLOCK_COUNTS_PASSES))) {
-        link_to(jump_if(condition, NULL), taken.address);
-    } else {
-        Hole otherwise = jump_if(condition ^ 1, NULL);
-        go_on_at(emit_way(block, taken));
-        fill(otherwise, code_here());
-    }
-    return emit_way(block, not_taken);
-}
-
-// Returns as emit_way() does.
-static Addr emit_ending(const Original *original, const Decoded *last)
-{
-    const Block *block = original->block;
-    Way side = {original->side_address, original->side, False};
-    Way next = {original->next_address, original->next, True};
-    switch (next.leaving) {
-    case LEAVES_BY_CALL:
-        frames_emit_call(block, next.address);
-        return block->code.end;
-    case LEAVES_BY_RETURN:
-        frames_emit_return(block);
-        return 0;
-    case LEAVES_IF_FAR:
-        computed_emit_jump(original);
-        return 0;
-    default:
-        if (last->flow != FLOW_BRANCH || !side.address)
-            return emit_way(block, next);
-        return side.address == block->code.end ? emit_branch(block, last->condition, next, side)
-                                               : emit_branch(block, last->condition, side, next);
-    }
-}
-
-// A RIP-relative operand of the instruction that has just been emitted is to reach this address.
-static void keep_operand(const Decoded *decoded, Addr operand)
-{
-    Code *end = code_here();
-    Int distance = (Int)(operand - (Addr)end);
-    VG_(memcpy)(end - (decoded->length - decoded->operand_end) - sizeof distance, &distance,
-                sizeof distance);
-}
-
-// Turns the operand of a computed call or jump into that of `mov rcx, operand`.
-static void load_target(const Original *original, const Decoded *last)
-{
-    enum { REG_FIELD = 0x38, REX_X_AND_B = 3 };
-    Addr end = original->block->code.end;
-    if (original->stub_slot) {
-        load(RCX, variable(code_at(original->stub_slot)));
-        return;
-    }
-    const UChar *modrm =
-        original->bytes + (end - original->address) - last->length + last->modrm_at;
-    if (last->uses_fs)
-        code_byte(0x64);
-    if (last->has_short_address)
-        code_byte(0x67);
-    code_byte(0x48 | (last->rex & REX_X_AND_B));
-    code_byte(0x8B);
-    code_byte((*modrm & ~REG_FIELD) | RCX << 3);
-    code_append(modrm + 1, last->length - last->modrm_at - 1);
-    if (last->is_rip_relative)
-        keep_operand(last, end + last->distance);
-}
-
-static void copy_instruction(const Original *original, const Decoded *decoded, UInt offset)
-{
-    code_append(original->bytes + offset, decoded->length);
-    if (decoded->is_rip_relative)
-        keep_operand(decoded,
-                     (Addr)original->address + offset + decoded->length + decoded->distance);
-}
-
-// All but an instruction that changes the flow. `stretch` has what the block's stretches share.
-static void copy_instructions(const Original *original, const DecodedBlock *block, Stretch stretch)
-{
-    UInt base = NO_BASE + 1;
-    for (UInt i = 0; i < original->block->instruction_count; i++) {
-        const Decoded *decoded = &block->instructions[i];
-        for (; base < block->bases.count && block->bases.sources[base].instruction == i; base++) {
-            if (stretch.size)
-                faults_note_stretch(original, stretch);
-            stretch.offset += stretch.size;
-            stretch.size = 0;
-            cache_checks_emit_base(base, &block->bases.sources[base], stretch.registers >> R10 & 1);
-        }
-        stretch.start = code_here() - stretch.size;
-        if (decoded->flow == FLOW_ON) {
-            copy_instruction(original, decoded, stretch.offset + stretch.size);
-            stretch.size += decoded->length;
-        }
-    }
-    faults_note_stretch(original, stretch);
-}
-
-// A call or a return that will fault must do so before its block's probes count.
-static void touch_stack(const Decoded *last)
-{
-    if (last->flow == FLOW_RETURN)
-        load(SCRATCH, at(RSP, 0));
-    else if (last->flow == FLOW_CALL || last->flow == FLOW_COMPUTED_CALL)
-        store(at(RSP, -CALL_PUSH_SIZE), SCRATCH);
-}
-
-// To compare again before a branch is quicker than to keep the flags.
-static void run_probes(const Original *original, const DecodedBlock *decoded)
-{
-    const Block *block = original->block;
-    const Decoded *last = &decoded->instructions[block->instruction_count - 1];
-    const Decoded *compare = last - (block->instruction_count > 1);
-    Bool compares_again = last->flow == FLOW_BRANCH && compare->only_compares &&
-                          !(compare->registers & TAKEN_REGISTERS);
-    touch_stack(last);
-    if (!compares_again) {
-        save_register(RAX);
-        flags_to_rax();
-    }
-    cache_checks_emit(block, &decoded->bases);
-    allocation_calls_count(block);
-    if (compares_again) {
-        UInt offset = block_last_address(block) - compare->length - original->address;
-        faults_note_stretch(original, (Stretch){code_here(), compare->length, .offset = offset});
-        copy_instruction(original, compare, offset);
-    } else {
-        flags_from_rax();
-        restore_register(RAX);
-    }
-}
-
-// Returns as emit_way() does.
-static Addr emit_block(const Original *original)
-{
-    static DecodedBlock decoded;
-    const Block *block = original->block;
-    Bool can_be_copied = original_decode(original, &decoded);
-    tl_assert(can_be_copied);
-    const Decoded *last = &decoded.instructions[block->instruction_count - 1];
-    Bool is_computed = !original->next_address && original->next != LEAVES_BY_RETURN;
-    UInt registers = 0;
-    for (const Decoded *instruction = decoded.instructions; instruction <= last; instruction++)
-        registers |= instruction->registers & TAKEN_REGISTERS;
-    Bool loses_counters = (registers & 1 << R11) || decoded.bases.count > NO_BASE + 1;
-
-    count_block(block);
-    allocation_calls_note_request(block);
-    if (loses_counters)
-        store(variable(&machine.counters), COUNTERS);
-    for (Reg reg = R10; reg <= R11; reg++)
-        if (registers & 1 << reg)
-            restore_register(reg);
-    copy_instructions(original, &decoded,
-                      (Stretch){.registers = registers, .saves_rcx = is_computed});
-    for (Reg reg = R10; reg <= R11; reg++)
-        if (registers & 1 << reg)
-            save_register(reg);
-    if (is_computed) {
-        save_register(RCX);
-        load_target(original, last);
-    }
-    if (block->probe_count)
-        run_probes(original, &decoded);
-    if (loses_counters)
-        load(COUNTERS, variable(&machine.counters));
-    return emit_ending(original, last);
-}
-
-// Superblocks that follow each other in the program do so here too.
-Code *copy_of(Original *original)
-{
-    for (Original *next = original; !next->copy;) {
-        next->copy = (Addr)code_here();
-        next->countdown = 0;
-        Addr onward = 0;
-        for (const Original *part = next; part; part = original_at(part->rest))
-            onward = emit_block(part);
-        next = onward ? originals_find(onward) : NULL;
-        if (!next || next->copy || !code_cache_has_room() || !original_can_be_copied(next)) {
-            go_on_at(onward);
+    for (const Step *step = portion->steps; step <= portion->last; step++) {
+        if (step->decoded.flags_use == FLAGS_REPLACED && !step->decoded.may_fault)
+            return step;
+        if (!step->decoded.can_be_copied || ((step->reads | step->writes) & 1 << R11))
             break;
-        }
     }
-    return code_at(original->copy);
+    return NULL;
 }
 
-void copy_retire(const Original *original)
+static Bool needs_vex(const Portion *portion)
 {
-    link_later(patch_with_jump(code_at(original->copy), NULL), original->address);
+    for (const Step *step = portion->steps; step <= portion->last; step++)
+        if (!step->decoded.can_be_copied)
+            return True;
+    return False;
+}
+
+// Returns the step before which the block still has to be counted, or NULL.
+static const Step *start_counting(const Portion *portion)
+{
+    const Block *block = portion->block;
+    clocks_emit_advance(block);
+    instructions_begin(block);
+    if (endings_count_block(portion) && ((block->flags & BLOCK_CALLS) || !needs_vex(portion)))
+        return NULL;
+    const Step *place = portion_continues_instruction(portion) ? NULL : place_to_count(portion);
+    if (!place) {
+        count_without_flags(block->slot);
+        instructions_note_counted();
+    }
+    return place;
+}
+
+static void visit(Exit exit)
+{
+    instructions_reclaim();
+    gates_emit_visit(code_add_data(&exit, sizeof exit));
+}
+
+// A branch whose outcome VEX knows is no side exit, but LOOP still counts down.
+static void emit_decided_branch(const Decoded *decoded)
+{
+    enum { JUMP_IF_RCX_IS_ZERO = 3 };
+    if (decoded->tests_rcx && decoded->condition != JUMP_IF_RCX_IS_ZERO)
+        load_address(RCX, at(RCX, -1));
+}
+
+// Returns the last step that has been dealt with. What decides the portion's ending is left for
+// that.
+static const Step *emit_step(const Portion *portion, const Step *step)
+{
+    const Decoded *decoded = &step->decoded;
+    Bool is_side_exit = step == portion->last && portion->side_address;
+    if (!decoded->can_be_copied) {
+        instructions_reclaim();
+        return by_vex_emit(portion, step);
+    }
+    if (decoded->repeats) {
+        Bool tests_count = is_side_exit && portion->side_address == step_end(step);
+        Bool is_known_to_be_zero = !is_side_exit && portion->next_address == step_end(step);
+        if (!tests_count && !is_known_to_be_zero)
+            strings_emit_turn(step);
+    } else if (decoded->flow == FLOW_ON) {
+        instructions_copy(step);
+    } else if (decoded->flow == FLOW_BRANCH && !is_side_exit) {
+        emit_decided_branch(decoded);
+    }
+    return step;
+}
+
+static void emit_steps(const Original *original, const Portion *portion, CacheChecks *checks)
+{
+    const LoadOfSp *load_of_sp = &original->outline.load_of_sp;
+    const Step *place = start_counting(portion);
+    for (const Step *step = portion->steps; step <= portion->last; step++) {
+        if (place && step == place) {
+            increment(WORD64, counter(portion->block->slot));
+            instructions_note_counted();
+        }
+        cache_checks_before(checks, step);
+        Bool loads_sp = load_of_sp->statement >= 0 && load_of_sp->instruction == step->address;
+        if (loads_sp)
+            store(variable(&machine.sp_before_load), RSP);
+        step = emit_step(portion, step);
+        if (loads_sp)
+            visit((Exit){EXIT_LOAD_OF_SP, .target = load_of_sp->kind, .site = portion->block});
+    }
+}
+
+// Only a string instruction has anything left to do, and a fault in that belongs to the portion
+// before.
+static void emit_rest_of_instruction(const Portion *portion, CacheChecks *checks)
+{
+    const Portion *before = portion - 1;
+    cache_checks_before(checks, portion->steps);
+    if (portion->steps->decoded.repeats && before->side_address == step_end(portion->steps))
+        strings_emit_turn(portion->steps);
+    instructions_reclaim();
+    start_counting(portion);
+}
+
+static void note_allocation_request(const Block *block)
+{
+    static const Reg arguments[] = {RDI, RSI, RDX, RCX};
+    const Allocator *allocator = block->function->symbol->options.allocator;
+    store(variable(&allocation_request.first), arguments[0]);
+    store(variable(&allocation_request.size), arguments[allocator->size_argument]);
+}
+
+static void emit_portion(const Original *original, const Portion *portion)
+{
+    const Block *block = portion->block;
+    const Probe *allocation = block_probe(block, PROBE_ALLOCATION);
+    CacheChecks *checks = cache_checks_plan(portion);
+    if (portion->run->checks_function)
+        guards_emit_for_function(block);
+    if (strings_run_in_bulk(original))
+        strings_emit_bulk(portion);
+    if (allocation)
+        note_allocation_request(block);
+    if (portion_continues_instruction(portion))
+        emit_rest_of_instruction(portion, checks);
+    else
+        emit_steps(original, portion, checks);
+    endings_emit_accesses(original, portion);
+    cache_checks_finish(checks);
+    if (allocation)
+        visit((Exit){EXIT_ALLOCATION, .target = (Addr)allocation, .site = block});
+    instructions_reclaim();
+    endings_emit(original, portion);
+}
+
+// Where the superblock falls into another function, the rest gets a copy of its own.
+static Code *emit_superblock(const Original *original)
+{
+    Range code = original->code;
+    code_cache_make_room(HOT);
+    code_cache_make_room(COLD);
+    ways_lead_here(code.start);
+    live_flags_set_owner(code.start);
+    Code *start = code_here();
+    if (original->needs_check)
+        guards_emit_for_code(code);
+    for (const Portion *portion = original->portions;; portion++) {
+        emit_portion(original, portion);
+        if (portion->is_last || portion->run->next != LEAVES_NOT)
+            break;
+    }
+    links_add(code.start, BODY, start);
+    if (VG_PGROUNDDN(code.end - 1) != VG_PGROUNDDN(code.start))
+        links_watch(code.end - 1);
+    if (original->outline.stub.slot)
+        links_rely_on(original->outline.stub.code.start);
+    return start;
+}
+
+Code *copies_body(Addr address)
+{
+    Code *body = links_find(address, BODY);
+    if (body || links_find(address, NO_BODY))
+        return body;
+    Original original;
+    last_refusal = originals_read(address, frame_function(callstack_running_top()), &original);
+    if (last_refusal) {
+        if (code_is_runnable(address))
+            links_add(address, NO_BODY, gate_from_core());
+        return NULL;
+    }
+    body = emit_superblock(&original);
+    if (options.trace_copies)
+        listing_print("the copy", original.code, body);
+    return body;
+}
+
+Refusal copies_last_refusal(void)
+{
+    return last_refusal;
+}
+
+Code *copies_entry(Addr address, LinkKind kind, Function *callee)
+{
+    Code *entry = links_find(address, kind);
+    if (entry)
+        return entry;
+    code_cache_make_room(HOT);
+    code_cache_make_room(COLD);
+    live_flags_set_owner(address);
+    Bool are_flags_needed = flags_are_live(address, BY_PROGRAM);
+    entry = code_here();
+    frames_emit_entry(kind, address, callee, are_flags_needed);
+    ways_emit_jump(address);
+    links_add(address, kind, entry);
+    if (options.trace_copies)
+        listing_print("an entry", (Range){address, address}, entry);
+    return entry;
+}
+
+Bool copies_make_room(void)
+{
+    if (!code_cache_is_full() && !computed_is_full())
+        return False;
+    code_cache_empty();
+    links_forget_all();
+    computed_forget_all();
+    faults_forget_all();
+    ways_forget();
+    times_emptied++;
+    return True;
+}
+
+UInt copies_times_emptied(void)
+{
+    return times_emptied;
 }

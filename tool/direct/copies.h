@@ -1,17 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Emits the copy of a superblock: its counting, its own instructions, and its exits. A jump to
-// code that has no copy yet leads to C, which links it when there is one.
+// Makes the code that stands for an address of the program's. Each block of a superblock has
+//
+//     paddq mm0, COST;  its instructions, with inc [r11 + SLOT] among them;  its probes;  its
+//     ending
+//
+// Unlike a translation, a copy counts first. After a fault, faults.c takes that back.
 #ifndef ARCGRIND_DIRECT_COPIES_H
 #define ARCGRIND_DIRECT_COPIES_H
 
+#include "tool/direct/links.h"
 #include "tool/direct/originals.h"
 
-// The original must be one that can be copied. If it has no copy, one is made at code_here().
-Code *copy_of(Original *original);
-// Whatever jumps to the copy from now on goes to the code that is then at its address.
-void copy_retire(const Original *original);
+// Makes the copy of the superblock, unless there is one or a known reason against it. Returns NULL
+// if the core has to run it. A stack must be running, and the counters may move.
+Code *copies_body(Addr address);
+// Why the last superblock that was tried has no copy.
+Refusal copies_last_refusal(void);
+// Makes the entry, unless there is one. The address must be one that can run.
+Code *copies_entry(Addr address, LinkKind kind, Function *callee);
 
-// Emits a jump within a function, which yields to other threads in time if it goes back.
-void emit_jump_within_function(const Block *from, Addr target);
+// Empties the code cache if it is full, and returns whether it did. No copy may be waiting for C.
+Bool copies_make_room(void);
+UInt copies_times_emptied(void);
 
 #endif

@@ -11,7 +11,8 @@
 //     x  as m, but MMX unless it has a prefix X  as B, but MMX unless it has a prefix
 //     s  as m, but MMX without F2 or F3       p  as m, but MMX without 66
 //     j  a branch with a byte of distance     J  a branch with four
-//     g  see special_form()
+//     g  see special_form()                   S  a string instruction
+//     v  as m, but not copied                 w  two bytes
 static const HChar one_byte[] = "mmmmbz..mmmmbz.."
                                 "mmmmbz..mmmmbz.."
                                 "mmmmbz..mmmmbz.."
@@ -21,12 +22,12 @@ static const HChar one_byte[] = "mmmmbz..mmmmbz.."
                                 "...m....zZbB...."
                                 "jjjjjjjjjjjjjjjj"
                                 "BZ.Bmmmmmmmm.m.."
-                                "grrrrrrrnn....n."
-                                "........bz......"
+                                "grrrrrrrnn....nn"
+                                "....SSSSbzSSSSSS"
                                 "qqqqqqqqQQQQQQQQ"
-                                "BB.g..gg.n......"
-                                "mmmm............"
-                                "........gg.g...."
+                                "BBgg..gg.n......"
+                                "mmmm....vvvvvvvv"
+                                "jjjj....gg.g...."
                                 ".....nggnn....mg";
 
 static const HChar after_0f[] = ".............m.."
@@ -57,7 +58,7 @@ static const HChar vex_0f[] = "................"
                               "BBBBmmmn....mmmm"
                               "................"
                               "................"
-                              "................"
+                              "..............g."
                               "................"
                               "..B.BBB........."
                               "mmmmmmmmmmmmmmmm"
@@ -88,6 +89,7 @@ static void read_prefixes(Decoder *decoder)
         if (!byte || !VG_(strchr)("\x66\xF2\xF3\x64\x67\xF0\x26\x2E\x36\x3E", (HChar)byte))
             break;
     }
+    decoder->decoded->rex_at = decoder->next - decoder->start;
     if ((*decoder->next & 0xF0) == 0x40)
         decoder->decoded->rex = *decoder->next++ & 0xF;
 }
@@ -130,8 +132,8 @@ static HChar listed_form(const Decoder *decoder)
         return (decoder->is_vex ? vex_0f : after_0f)[opcode];
     case MAP_0F38: // F0 and F1 are MOVBE and CRC32
         return decoder->is_vex || opcode == 0xF0 || opcode == 0xF1 ? 'm' : 'x';
-    case MAP_0F3A: // VEX adds the products of DPPS and DPPD in another order than a processor does
-        return opcode == 0x40 || opcode == 0x41 ? '.' : decoder->is_vex ? 'B' : 'X';
+    case MAP_0F3A:
+        return decoder->is_vex ? 'B' : 'X';
     default:
         return '.';
     }
@@ -151,6 +153,8 @@ static HChar special_form(const Decoder *decoder)
     switch (decoder->map << 8 | decoder->opcode) {
     case 0x90: // PAUSE must yield to other threads
         return decoder->has_f3 ? '.' : 'r';
+    case 0xC2:
+        return with_flow(decoder, FLOW_RETURN, 'w');
     case 0xC3:
         return with_flow(decoder, FLOW_RETURN, 'n');
     case 0xC6: // MOV, and not XABORT or XBEGIN
@@ -172,11 +176,10 @@ static HChar special_form(const Decoder *decoder)
             return with_flow(decoder, extension == 2 ? FLOW_COMPUTED_CALL : FLOW_COMPUTED_JUMP,
                              'm');
         return "mm....m."[extension];
-    case MAP_0F << 8 | 0xAE: // the fences
-        return is_register && extension >= 5 && !decoder->has_66 && !decoder->has_f2 &&
-                       !decoder->has_f3
-                   ? 'm'
-                   : '.';
+    case MAP_0F << 8 | 0xAE: // the fences, LDMXCSR and STMXCSR
+        if (decoder->has_66 || decoder->has_f2 || decoder->has_f3)
+            return '.';
+        return (is_register ? ".....mmm" : "..mm...v")[extension];
     case MAP_0F << 8 | 0xC7: // CMPXCHG8B and CMPXCHG16B
         return !is_register && extension == 1 ? 'm' : '.';
     default:
@@ -233,7 +236,7 @@ static void read_operand(Decoder *decoder)
     note_register(decoder, modrm >> 3, REX_R);
     if (mode == IS_REGISTER)
         note_register(decoder, base, REX_B);
-    decoded->may_change = decoded->registers;
+    decoded->has_memory_operand = mode != IS_REGISTER;
     decoded->is_rip_relative = mode == 0 && base == NO_BASE;
     decoded->has_plain_address =
         mode != IS_REGISTER && !decoded->is_rip_relative && !decoded->has_short_address;
@@ -251,6 +254,47 @@ static void read_operand(Decoder *decoder)
     decoded->operand_end = decoder->next - decoder->start;
 }
 
+static FlagsUse flags_use_of(UInt opcode, UInt extension)
+{
+    enum { ADC = 2, SBB = 3, NEG = 3, RCL = 2, RCR = 3 };
+    UInt operation = opcode < 0x40 ? opcode >> 3 : extension;
+    switch (opcode) {
+    case 0x00 ... 0x3F: // ADD, OR, ADC, SBB, AND, SUB, XOR and CMP
+    case 0x80 ... 0x83:
+        return operation == ADC || operation == SBB ? FLAGS_READ : FLAGS_REPLACED;
+    case 0xC0 ... 0xC1:
+    case 0xD0 ... 0xD3:
+        return extension == RCL || extension == RCR ? FLAGS_READ : FLAGS_PASSED_ON;
+    case 0xF6 ... 0xF7:
+        return extension == NEG ? FLAGS_REPLACED : FLAGS_PASSED_ON;
+    case 0x70 ... 0x7F: // the branches, LAHF and CMC
+    case 0xE0 ... 0xE3:
+    case 0x9F:
+    case 0xF5:
+        return FLAGS_READ;
+    default:
+        return FLAGS_PASSED_ON;
+    }
+}
+
+// A pop into RSP, and one of 16 bits, are left out.
+static void note_move(const Decoder *decoder, UInt extension)
+{
+    enum { STACK_POINTER = 4, ADD = 0, SUB = 5, WORD_SIZE = 8 };
+    Decoded *decoded = decoder->decoded;
+    UInt opcode = decoder->opcode;
+    if (opcode >= 0x50 && opcode <= 0x5F && !decoder->has_66 &&
+        !(decoded->registers & 1 << STACK_POINTER)) {
+        decoded->moved = STACK_POINTER;
+        decoded->moves_by = decoded->stack_use == STACK_PUSH ? -WORD_SIZE : WORD_SIZE;
+    } else if (opcode == 0x83 && (decoded->rex & REX_W) && !decoded->has_memory_operand &&
+               (extension == ADD || extension == SUB)) {
+        Int amount = decoder->next[-1] < 0x80 ? decoder->next[-1] : decoder->next[-1] - 0x100;
+        decoded->moved = decoded->base;
+        decoded->moves_by = extension == ADD ? amount : -amount;
+    }
+}
+
 static void describe_one_byte(const Decoder *decoder)
 {
     Decoded *decoded = decoder->decoded;
@@ -258,32 +302,51 @@ static void describe_one_byte(const Decoder *decoder)
     if ((opcode >= 0x50 && opcode <= 0x57) || opcode == 0x68 || opcode == 0x6A || opcode == 0xE8 ||
         (opcode == 0xFF && (extension == 2 || extension == 6)))
         decoded->stack_use = STACK_PUSH;
-    if ((opcode >= 0x58 && opcode <= 0x5F) || opcode == 0xC3)
+    if ((opcode >= 0x58 && opcode <= 0x5F) || opcode == 0xC2 || opcode == 0xC3)
         decoded->stack_use = STACK_POP;
     if (opcode == 0xC9)
         decoded->stack_use = STACK_LEAVE;
+    note_move(decoder, extension);
     Bool is_cmp =
         (opcode >= 0x38 && opcode <= 0x3D) || (opcode >= 0x80 && opcode <= 0x83 && extension == 7);
     Bool is_test = opcode == 0x84 || opcode == 0x85 || opcode == 0xA8 || opcode == 0xA9 ||
                    ((opcode == 0xF6 || opcode == 0xF7) && extension == 0);
     decoded->only_compares = is_cmp || is_test;
+    decoded->flags_use = decoded->only_compares ? FLAGS_REPLACED : flags_use_of(opcode, extension);
+    decoded->tests_rcx = opcode >= 0xE0 && opcode <= 0xE3;
 
-    enum { RSP_BIT = 1 << 4, RBP_BIT = 1 << 5 };
-    if (decoded->only_compares)
-        decoded->may_change = 0;
-    if (decoded->stack_use != STACK_UNUSED)
-        decoded->may_change |= decoded->stack_use == STACK_LEAVE ? RSP_BIT | RBP_BIT : RSP_BIT;
+    Bool divides = (opcode == 0xF6 || opcode == 0xF7) && extension >= 6;
+    decoded->may_fault = (decoded->has_memory_operand && opcode != 0x8D) || divides ||
+                         decoded->stack_use != STACK_UNUSED || decoded->string_use != NO_STRING;
 }
 
 static void describe_escaped(const Decoder *decoder)
 {
     Decoded *decoded = decoder->decoded;
     UInt vector_size = decoder->is_long_vector ? 32 : 16;
+    decoded->may_fault = True; // arithmetic can, if the program has unmasked its exceptions
     switch (decoder->map << 8 | decoder->opcode) {
+    case MAP_0F << 8 | 0x40 ... MAP_0F << 8 | 0x4F: // CMOV, the branches, SET, ADCX and ADOX
+    case MAP_0F << 8 | 0x80 ... MAP_0F << 8 | 0x9F:
+    case MAP_0F38 << 8 | 0xF6:
+        decoded->flags_use = FLAGS_READ;
+        decoded->may_fault = decoded->has_memory_operand;
+        break;
+    case MAP_0F << 8 | 0x18 ... MAP_0F << 8 | 0x1F: // the hints
+        decoded->may_fault = False;
+        break;
+    case MAP_0F << 8 | 0xAF: // IMUL, MOVZX and MOVSX
+    case MAP_0F << 8 | 0xB6 ... MAP_0F << 8 | 0xB7:
+    case MAP_0F << 8 | 0xBE ... MAP_0F << 8 | 0xBF:
+        decoded->may_fault = decoded->has_memory_operand;
+        break;
     case MAP_0F << 8 | 0xA3: // BT, BTS, BTR and BTC add a part of their bit number
     case MAP_0F << 8 | 0xAB:
     case MAP_0F << 8 | 0xB3:
     case MAP_0F << 8 | 0xBB:
+        decoded->tests_register_bit = !decoded->has_memory_operand;
+        decoded->has_plain_address = False;
+        break;
     case MAP_0F38 << 8 | 0x90 ... MAP_0F38 << 8 | 0x93: // the gathers
         decoded->has_plain_address = False;
         break;
@@ -310,7 +373,19 @@ static void describe_escaped(const Decoder *decoder)
     }
 }
 
-Bool decode_instruction(const UChar *bytes, Decoded *decoded)
+// A repeated comparison goes on while it finds equal values, or with F2 unequal ones.
+static void describe_string(const Decoder *decoder)
+{
+    enum { IF_EQUAL = 4, IF_NOT_EQUAL = 5 };
+    static const StringUse uses[] = {STRING_MOVE,  STRING_COMPARE, NO_STRING,
+                                     STRING_STORE, STRING_LOAD,    STRING_SCAN};
+    Decoded *decoded = decoder->decoded;
+    decoded->string_use = uses[(decoder->opcode - 0xA4) / 2];
+    decoded->repeats = decoder->has_f2 || decoder->has_f3;
+    decoded->condition = decoder->has_f2 ? IF_NOT_EQUAL : IF_EQUAL;
+}
+
+void decode_instruction(const UChar *bytes, Decoded *decoded)
 {
     Decoder decoder = {.start = bytes, .next = bytes, .decoded = decoded};
     *decoded = (Decoded){0};
@@ -318,26 +393,32 @@ Bool decode_instruction(const UChar *bytes, Decoded *decoded)
     read_opcode(&decoder);
     HChar form = form_of(&decoder);
     Bool is_wide = (decoded->rex & REX_W) != 0, is_narrow = decoder.has_66 && !is_wide;
-    if (form == '.' || (decoded->flow != FLOW_ON && is_narrow))
-        return False;
+    if (form == '.' || (decoded->flow != FLOW_ON && is_narrow) ||
+        (form == 'S' && (decoded->has_short_address || decoded->uses_fs)))
+        return;
 
-    if (form == 'm' || form == 'B' || form == 'Z')
+    decoded->condition = decoder.opcode & 0xF;
+    if (form == 'm' || form == 'B' || form == 'Z' || form == 'v')
         read_operand(&decoder);
     if (form == 'r' || form == 'q' || form == 'Q')
-        decoded->may_change = 1U << note_register(&decoder, decoder.opcode, REX_B);
+        note_register(&decoder, decoder.opcode, REX_B);
     if (form == 'b' || form == 'B' || form == 'q')
         decoder.next++;
     if (form == 'z' || form == 'Z' || form == 'Q')
         decoder.next += is_narrow ? 2 : form == 'Q' && is_wide ? 8 : 4;
     if (form == 'j' || form == 'J')
         decoded->distance = read_signed(&decoder, form == 'j' ? 1 : 4);
+    if (form == 'w') {
+        decoded->distance = decoder.next[0] | decoder.next[1] << 8;
+        decoder.next += 2;
+    }
+    if (form == 'S')
+        describe_string(&decoder);
     if (decoder.map == MAP_ONE_BYTE)
         describe_one_byte(&decoder);
     else
         describe_escaped(&decoder);
-    enum { BH = 7, RBX = 3 }; // without REX, number 7 may be a byte of RBX
-    decoded->may_change |= (decoded->may_change >> BH & 1) << RBX;
-    decoded->condition = decoder.opcode & 0xF;
     decoded->length = decoder.next - bytes;
-    return !(decoded->is_rip_relative && decoded->has_short_address);
+    decoded->can_be_copied =
+        form != 'v' && !(decoded->is_rip_relative && decoded->has_short_address);
 }

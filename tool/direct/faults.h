@@ -1,31 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Faults in copies. If the program's stack has only to grow, it does. Otherwise the copy is left
-// at the faulting instruction and VEX runs that again, so the core reports the fault as it would.
+// Faults in copies. If the program's stack has only to grow, it does. Otherwise the copy is left at
+// the faulting instruction, and the core's handler gets the signal as if a translation had faulted.
 #ifndef ARCGRIND_DIRECT_FAULTS_H
 #define ARCGRIND_DIRECT_FAULTS_H
 
-#include "tool/direct/originals.h"
+#include "tool/model/blocks.h"
 
-// This must come before the core sets up its signal handlers.
-void faults_init(void);
-// Gives the calling thread a stack for the handler, which later threads with its id can reuse.
-// Returns False if faults cannot be caught.
-Bool faults_prepare_thread(ThreadId tid, void **handler_stack);
+// Puts our handler in front of the core's, if it is not there. Returns False if the system refuses.
+Bool faults_catch(void);
+// The core is about to change this signal's action, and expects to find its own handler.
+void faults_make_way(UWord signal);
+// Gives the calling thread a stack for the handler. Returns False if the system refuses.
+Bool faults_prepare_thread(void);
 
-// Some instructions of a block, as they lie in its copy.
 typedef struct {
-    const Code *start;
-    UInt size, offset; // the offset is from the start of the block
-    UInt registers;    // those of ours that hold the program's values there
-    Bool saves_rcx;    // the block ends in a computed call or jump
-} Stretch;
+    Bool has_r10 : 1, has_r11 : 1; // the program has them
+    Bool is_counted : 1;           // the clocks have the whole block in any case
+    Bool is_in_bulk : 1;           // nothing is counted yet: see strings.h
+    Char borrowed;                 // a register whose value is in `machine`, or NO_REG
+} FaultState;
 
-// A fault after a stretch and before the next is that of the block's last instruction.
-void faults_note_stretch(const Original *original, Stretch stretch);
+// What is emitted next may fault, as the block's instruction at this address.
+void faults_note(const Block *block, Addr address, FaultState state);
 void faults_forget_all(void);
 
-// After an EXIT_FAULT: leaves registers and counts as they were before the faulting instruction,
-// and returns its address.
-Addr faults_recover(void);
+// At an EXIT_FAULT: leaves registers and counts as they were before the faulting instruction.
+void faults_recover(void);
+// Once copies have been left. It returns only if the core has done away with the cause.
+void faults_deliver(void);
 
 #endif

@@ -1,350 +1,347 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+// In the listings F is a light frame, S a shortcut, and `active` a function's count of open calls.
 #include "tool/direct/frames.h"
 
-#include "tool/direct/computed.h"
-#include "tool/direct/gates.h"
-#include "tool/direct/light_helpers.h"
-#include "tool/runtime/running.h"
+#include "tool/direct/clocks.h"
+#include "tool/direct/light_frames.h"
 
-#define ARC_FIELD(field) FIELD_AT(ARC, Arc, field)
-#define FRAME R10 // in an entry
+#define IN_FRAME(frame, field) FIELD_AT(frame, LightFrame, field)
+#define IN_SHORTCUT(shortcut, field) FIELD_AT(shortcut, Shortcut, field)
+#define IN_HEADER(field)                                                                           \
+    moved_by(FIELD_AT(SHORTCUT, FurtherShortcut, field), -(Word)sizeof(FurtherShortcut))
+#define TOP variable(&machine.top)
 
-// vgdb may make a call of its own on whatever the stack pointer points to, so there is room below.
-static struct {
-    UChar room[16384];
-    const Code *landing;
-} return_stack;
+static const Code *unusual_return;
 
-static const Code *common_return;
-static const Code *give_up; // restores RAX and the flags, and turns to C
-
-static Word frame_size(void)
+static Operand word_of(Operand first, UInt word)
 {
-    return (Word)(sizeof(Frame) + events.count * sizeof(ULong));
+    return moved_by(first, word * (Word)sizeof(ULong));
 }
 
-static void borrow_rax_and_flags(void)
+// The byte of a word that has this bit, and the bit within that.
+static Operand byte_with(Operand word, UInt bit)
 {
-    save_register(RAX);
-    save_flags();
+    return moved_by(word, bit / 8);
 }
 
-static void restore_rax_and_flags(void)
+static UChar mask_of(UInt bit)
 {
-    restore_flags();
-    restore_register(RAX);
+    return 1 << bit % 8;
 }
 
-void frames_emit_load_arc(const Block *site)
+// A function that code does not reach is always entered through C, and so has no light frames.
+static Bool is_in_reach(const Function *function)
 {
-    load(ARC, at(COUNTERS, site->arc_slot * sizeof(Counter)));
+    return code_reaches(function) && code_reaches(function->symbol);
 }
 
-void frames_emit_call(const Block *site, Addr target)
+static Bool counts_open_calls(const Function *function)
 {
-    Exit *exit = exit_add((Exit){EXIT_CALL, .site = site, .target = target});
-    note_exit(exit);
-    frames_emit_load_arc(site);
-    if (target)
-        exit->unlinked = call(gate_to_server());
-    else
-        computed_emit_call();
-    exit->landing = code_here();
-    load(RSP, in(SCRATCH));
+    return shortcuts_count_open_calls() && is_in_reach(function);
 }
 
-void frames_emit_tail_call(const Block *site, Addr target)
+//     lea r10, [r11 + S]
+void frames_emit_site(const Block *site)
 {
-    Exit *exit = exit_add((Exit){EXIT_DIRECT_JUMP, .site = site, .target = target});
-    note_exit(exit);
-    frames_emit_load_arc(site);
-    exit->unlinked = jump(gate_to_server());
+    shortcuts_note_site(site);
+    load_address(SHORTCUT, counter(shortcut_slot_of(site)));
 }
 
-void frames_emit_return(const Block *site)
+// A return leaves its shortcut in R11, and has put the landing where the return address was.
+//
+//     mov [rsp - 8], RETURN_ADDRESS;  mov r11, [r11 + S.caller_counters];  restore the flags
+void frames_emit_landing(const Block *site, Bool are_flags_needed)
 {
-    load(SCRATCH, at(RSP, 0));
-    note_exit(exit_add((Exit){EXIT_RETURN, .site = site}));
-    jump(common_return);
+    if (is_low(site->code.end)) {
+        store_constant(WORD64, at(RSP, -CALL_PUSH_SIZE), site->code.end);
+    } else {
+        load(SCRATCH, IN_SHORTCUT(R11, return_to));
+        store(at(RSP, -CALL_PUSH_SIZE), SCRATCH);
+    }
+    load(COUNTERS, IN_SHORTCUT(R11, caller_counters));
+    if (are_flags_needed)
+        restore_flags(SCRATCH);
 }
 
-// The flags then say NOT_EQUAL if it has succeeded.
-static void call_light_helper(const void *helper)
+//     movq reg, mm0;  test reg, reg;  jns otherwise
+static void check_budget(Reg spare, const Code *otherwise)
 {
-    save_register(RSP);
-    load(RSP, variable(&machine.host_sp));
-    call(helper);
-    restore_register(RSP);
-    test_bits(variable(&light.has_succeeded), True);
+    mmx_store(in(spare), MM0);
+    test(WORD64, spare);
+    jump_if(NOT_NEGATIVE, otherwise);
 }
 
-static void check_arc(Addr target, const Code *otherwise)
+// With the shortcut in R11. Lanes must not overflow: see clocks.c.
+//
+//     with lanes:  check the budget;  cmp byte [r11 + S.cost + 7], 0;  js otherwise
+//     mov r10, [top]
+//     for each word:  movq mm7, WORD;  psubq mm7, [r10 + F.entered]
+//                     paddq mm7, [r11 + S.cost];  movq [r11 + S.cost], mm7
+//     sub [top], FRAME_SIZE
+static void pop_frame(const Code *otherwise)
 {
-    test(WORD64, ARC);
-    jump_if(EQUAL, otherwise);
-    arithmetic_with(WORD64, COMPARE, ARC_FIELD(target), (Word)target);
+    if (clocks_have_lanes()) {
+        check_budget(R10, otherwise);
+        compare_byte(byte_with(IN_SHORTCUT(R11, cost), 63), 0);
+        jump_if(NEGATIVE, otherwise);
+    }
+    load(R10, TOP);
+    for (UInt i = 0; i < clocks_word_count(); i++) {
+        mmx_copy(MMX_SCRATCH, i);
+        mmx_arithmetic(MMX_SUBTRACT, MMX_SCRATCH, word_of(IN_FRAME(R10, entered), i));
+        mmx_arithmetic(MMX_ADD, MMX_SCRATCH, word_of(IN_SHORTCUT(R11, cost), i));
+        mmx_store(word_of(IN_SHORTCUT(R11, cost), i), MMX_SCRATCH);
+    }
+    arithmetic_with(WORD64, SUBTRACT, TOP, (Word)light_frame_size());
+}
+
+// With the program's return address in R10.
+//
+//     mov r11, [top];  cmp rsp, [r11 + F.sp];  jne other_frame
+//     mov r11, [r11 + F.shortcut];  cmp r10, [r11 + S.return_to];  jne otherwise
+//     pop the frame;  dec [active]
+//     mov r10, [r10 + F.landing];  mov [rsp], r10;  ret
+static Hole emit_plain_return(UInt *active, const Code *otherwise)
+{
+    load(R11, TOP);
+    arithmetic(WORD64, COMPARE, RSP, IN_FRAME(R11, sp));
+    Hole if_other_frame = jump_if(NOT_EQUAL, otherwise);
+    load(R11, IN_FRAME(R11, shortcut));
+    arithmetic(WORD64, COMPARE, R10, IN_SHORTCUT(R11, return_to));
     jump_if(NOT_EQUAL, otherwise);
-    load(RAX, ARC_FIELD(active));
-    load32(RAX, at(RAX, 0));
-    arithmetic(WORD32, SUBTRACT, RAX, ARC_FIELD(least_active));
-    arithmetic(WORD32, COMPARE, RAX, ARC_FIELD(active_span));
-    jump_if(ABOVE, otherwise);
+    pop_frame(otherwise);
+    if (active)
+        decrement(WORD32, nearby(active));
+    load(R10, IN_FRAME(R10, landing));
+    store(at(RSP, 0), R10);
+    emit_return();
+    return if_other_frame;
 }
 
-static void spend_budget(const Code *if_spent)
+// Closes tail calls until their first call is on top. The top frame's function has been counted as
+// closed whenever this loop starts, and C takes that back if it gets no further.
+//
+//     unusual:  mov [exit], r11
+//     again:    mov r10, [rsp];  a plain return, or else, if its frame has another sp:
+//               mov r10, 1 << TAIL_BIT;  or r10, rsp;  cmp r10, [r11 + F.sp];  jne to_c
+//               mov r11, [r11 + F.shortcut];  pop the frame
+//               mov r11, [r11 + S.caller_active];  dec [r11];  jmp again
+static void emit_unusual_return(void)
 {
-    mmx_subtract(MMX_BUDGET, in(MMX_ONE));
-    mmx_store(in(RAX), MMX_BUDGET);
-    test(WORD32, RAX);
-    jump_if(EQUAL, if_spent);
-}
+    const Code *to_c = code_here();
+    load(R11, variable(&machine.exit));
+    jump(gate_to_server(FLAGS_SAVED));
 
-// A chain of tail calls that comes back to one of its functions is for C.
-static void check_chain(const Code *otherwise)
-{
-    load(FRAME, variable(&running.top));
-    const Code *loop = code_here();
-    load(RAX, FIELD_AT(FRAME, Frame, context));
-    load(RAX, FIELD_AT(RAX, Context, key.function));
-    store(variable(&machine.own[RSP]), RAX);
-    load(RAX, ARC_FIELD(key.callee));
-    load(RAX, FIELD_AT(RAX, Context, key.function));
-    arithmetic(WORD64, COMPARE, RAX, variable(&machine.own[RSP]));
-    jump_if(EQUAL, otherwise);
-    test_bits(FIELD_AT(FRAME, Frame, flags), FRAME_TAIL);
-    load_address(FRAME, at(FRAME, -frame_size()));
-    jump_if(NOT_EQUAL, loop);
-}
-
-static void check_same_activation(const Code *otherwise)
-{
-    load(FRAME, variable(&running.top));
-    load_address(RAX, at(RSP, CALL_PUSH_SIZE));
-    arithmetic(WORD64, COMPARE, RAX, FIELD_AT(FRAME, Frame, sp));
-    jump_if(NOT_EQUAL, otherwise);
-}
-
-static void find_next_frame(void)
-{
-    load(FRAME, variable(&running.top));
-    arithmetic_with(WORD64, ADD, in(FRAME), frame_size());
-}
-
-static void check_room(const Code *otherwise)
-{
-    find_next_frame();
-    arithmetic(WORD64, COMPARE, FRAME, variable(&running.limit));
-    jump_if(ABOVE, otherwise);
-}
-
-static void check_stub_frame(const Code *otherwise)
-{
-    load(FRAME, variable(&running.top));
-    arithmetic_with(WORD64, COMPARE, FIELD_AT(FRAME, Frame, flags), FRAME_TAIL);
-    jump_if(ABOVE, otherwise);
-}
-
-// For the scope in RAX and those around it.
-static void change_inlined_calls(Word change, Reg spare)
-{
-    const Code *loop = code_here();
-    test(WORD64, RAX);
-    Code *if_done = skip_if(EQUAL);
-    load(spare, FIELD_AT(RAX, Scope, symbol));
-    arithmetic_with(WORD32, ADD, FIELD_AT(spare, Symbol, inlined_active), change);
-    load(RAX, FIELD_AT(RAX, Scope, parent));
-    jump(loop);
-    skip_ends(if_done);
-}
-
-// Only a callee that watches symbols needs C. This overwrites FRAME.
-static void open_inlined_calls(const Code *otherwise)
-{
-    load(RAX, ARC_FIELD(watcher));
-    arithmetic_with(WORD32, COMPARE, FIELD_AT(RAX, Function, watched_count), 0);
-    Hole if_watching = jump_if(NOT_EQUAL, NULL);
-    load(RAX, ARC_FIELD(scope));
-    change_inlined_calls(1, FRAME);
-    const Code *done = code_here();
-
-    code_select(COLD);
-    fill(if_watching, code_here());
-    store(variable(&light.arc), ARC);
-    call_light_helper(light_open_inlined_calls);
-    jump_if(NOT_EQUAL, done);
-    jump(otherwise);
-    code_select(HOT);
-}
-
-static void start_activation(void)
-{
-    pop(RAX);
-    store(ARC_FIELD(landing), RAX);
-    store(FIELD_AT(FRAME, Frame, sp), RSP);
-    load(RAX, ARC_FIELD(return_to));
-    push(RAX);
-    store(FIELD_AT(FRAME, Frame, return_to), RAX);
-    store_constant(WORD64, FIELD_AT(FRAME, Frame, flags), 0);
-}
-
-static void share_activation(void)
-{
-    load(RAX, at(FRAME, offsetof(Frame, sp) - frame_size()));
-    store(FIELD_AT(FRAME, Frame, sp), RAX);
-    load(RAX, at(FRAME, offsetof(Frame, return_to) - frame_size()));
-    store(FIELD_AT(FRAME, Frame, return_to), RAX);
-    store_constant(WORD64, FIELD_AT(FRAME, Frame, flags), FRAME_TAIL);
-}
-
-static void take_over_stub_frame(void)
-{
-    load(FRAME, variable(&running.top));
-    load(RAX, FIELD_AT(FRAME, Frame, arc));
-    load(RAX, FIELD_AT(RAX, Arc, active));
-    decrement(WORD32, at(RAX, 0));
-}
-
-// Returns the MMX register that has the event's clock.
-static Mmx read_clock(UInt index)
-{
-    if (index < events.static_count)
-        return index;
-    mmx_load(MMX_SCRATCH, variable(&running.clock[index]));
-    return MMX_SCRATCH;
-}
-
-static Operand entered(Reg frame, UInt index)
-{
-    return at(frame, offsetof(Frame, entered) + index * sizeof(ULong));
-}
-
-static void open_frame(void)
-{
-    store(variable(&running.top), FRAME);
-    store(FIELD_AT(FRAME, Frame, arc), ARC);
-    increment(WORD64, ARC_FIELD(calls));
-    load(RAX, ARC_FIELD(active));
-    increment(WORD32, at(RAX, 0));
-    for (UInt i = 0; i < events.count; i++)
-        mmx_store(entered(FRAME, i), read_clock(i));
-    load(RAX, ARC_FIELD(key.callee));
-    store(FIELD_AT(FRAME, Frame, context), RAX);
-    load(COUNTERS, FIELD_AT(RAX, Context, counters.slots));
-}
-
-static void note_target(Addr target)
-{
-    store_constant(WORD64, variable(&machine.target), target);
-}
-
-void frames_emit_entry(EntryKind kind, Addr target)
-{
-    borrow_rax_and_flags();
-    const Code *retry = code_here();
-
-    code_select(COLD);
-    const Code *find_other_arc = code_here();
-    note_target(target);
-    call_light_helper(light_find_arc);
-    load(ARC, variable(&light.arc));
-    jump_if(NOT_EQUAL, retry);
-    const Code *otherwise = code_here();
-    note_target(target);
-    jump(give_up);
-    code_select(HOT);
-
-    check_arc(target, find_other_arc);
-    spend_budget(otherwise);
-    if (kind == ENTRY_BY_COMPUTED_JUMP || kind == ENTRY_FROM_STUB)
-        check_same_activation(otherwise);
-    if (kind == ENTRY_FROM_STUB)
-        check_stub_frame(otherwise);
-    if (kind != ENTRY_BY_CALL)
-        check_chain(otherwise);
-    check_room(otherwise);
-    if (options.inline_frames) {
-        open_inlined_calls(find_other_arc);
-        find_next_frame();
+    unusual_return = code_here();
+    store(variable(&machine.exit), R11);
+    const Code *again = code_here();
+    load(R10, at(RSP, 0));
+    Hole if_other_frame = emit_plain_return(NULL, to_c);
+    fill(if_other_frame, code_here());
+    load_constant(R10, 1ULL << TAIL_BIT);
+    arithmetic(WORD64, OR, R10, in(RSP));
+    arithmetic(WORD64, COMPARE, R10, IN_FRAME(R11, sp));
+    jump_if(NOT_EQUAL, to_c);
+    load(R11, IN_FRAME(R11, shortcut));
+    pop_frame(to_c);
+    if (shortcuts_count_open_calls()) {
+        load(R11, IN_SHORTCUT(R11, caller_active));
+        decrement(WORD32, at(R11, 0));
     }
-
-    if (kind == ENTRY_BY_CALL)
-        start_activation();
-    else if (kind == ENTRY_FROM_STUB)
-        take_over_stub_frame();
-    else
-        share_activation();
-    open_frame();
-    restore_rax_and_flags();
+    jump(again);
 }
 
-void frames_emit_count_jump(Addr target)
-{
-    borrow_rax_and_flags();
-    note_target(target);
-    call_light_helper(light_count_jump);
-    jump_if(EQUAL, give_up);
-    restore_rax_and_flags();
-}
-
-// The frame is in R11 and its arc in RAX. This leaves the frame below in R11.
-static void close_frame(void)
-{
-    for (UInt i = 0; i < events.count; i++) {
-        if (i < events.static_count)
-            mmx_store(in(R10), i);
-        else
-            load(R10, variable(&running.clock[i]));
-        arithmetic(WORD64, SUBTRACT, R10, entered(R11, i));
-        add_to(at(RAX, offsetof(Arc, cost) + i * sizeof(ULong)), R10);
-    }
-    load(R10, FIELD_AT(RAX, Arc, active));
-    decrement(WORD32, at(R10, 0));
-    if (options.inline_frames) {
-        load(RAX, FIELD_AT(RAX, Arc, scope));
-        change_inlined_calls(-1, R10);
-    }
-    arithmetic_with(WORD64, SUBTRACT, in(R11), frame_size());
-    store(variable(&running.top), R11);
-}
-
-// The site has loaded the program's return address into R10.
 void frames_init(void)
 {
-    const Code *otherwise = give_up = code_here();
-    restore_rax_and_flags();
-    jump(gate_to_server());
+    emit_unusual_return();
+}
 
-    common_return = code_here();
-    borrow_rax_and_flags();
-    load(R11, variable(&running.top));
-    arithmetic(WORD64, COMPARE, R10, FIELD_AT(R11, Frame, return_to));
-    jump_if(NOT_EQUAL, otherwise);
-    load_address(RAX, at(RSP, CALL_PUSH_SIZE));
-    arithmetic(WORD64, COMPARE, RAX, FIELD_AT(R11, Frame, sp));
-    jump_if(NOT_EQUAL, otherwise);
+void frames_undo_return(void)
+{
+    if (shortcuts_count_open_calls())
+        frame_function(callstack_running_top())->symbol->active++;
+}
 
-    const Code *next_frame = code_here();
-    load(RAX, FIELD_AT(R11, Frame, arc));
-    arithmetic_with(WORD64, COMPARE, FIELD_AT(R11, Frame, flags), 0);
-    Hole if_flagged = jump_if(NOT_EQUAL, NULL);
-    arithmetic(WORD64, COMPARE, R10, FIELD_AT(RAX, Arc, return_to));
-    jump_if(NOT_EQUAL, otherwise);
-    load(R10, FIELD_AT(RAX, Arc, landing));
-    test(WORD64, R10);
-    jump_if(EQUAL, otherwise);
-    store(variable(&return_stack.landing), R10);
-    close_frame();
-    load(R11, FIELD_AT(R11, Frame, context));
-    load(COUNTERS, FIELD_AT(R11, Context, counters.slots));
-    restore_rax_and_flags();
-    load_address(SCRATCH, at(RSP, CALL_PUSH_SIZE));
-    load_constant(RSP, (Addr)&return_stack.landing);
-    emit_return();
+//     a plain return, or else:  dec [active];  lea r11, [EXIT];  jmp unusual
+void frames_emit_return(const Block *site)
+{
+    UInt *active = &site->function->symbol->active;
+    const Exit *exit = code_add_data(&(Exit){EXIT_RETURN, .site = site}, sizeof *exit);
+    code_select(COLD);
+    const Code *otherwise = code_here();
+    if (shortcuts_count_open_calls()) {
+        load_constant(R11, (Addr)active);
+        decrement(WORD32, at(R11, 0));
+    }
+    load_address(R11, nearby(exit));
+    jump(unusual_return);
+    code_select(HOT);
+    emit_plain_return(counts_open_calls(site->function) ? active : NULL, otherwise);
+}
 
-    fill(if_flagged, code_here());
-    arithmetic_with(WORD64, COMPARE, FIELD_AT(R11, Frame, flags), FRAME_TAIL);
-    jump_if(NOT_EQUAL, otherwise);
-    close_frame();
-    load(R10, at(RSP, 0));
-    jump(next_frame);
+typedef struct {
+    Function *callee;
+    const Code *cannot_now; // turns to C, although there may be a shortcut
+} Entry;
+
+//     cmp [r10 + S.callee_key], KEY;  jne otherwise
+//     mov r11d, [active];  sub r11d, [r10 + S.least];  cmp r11d, [r10 + S.span];  jae otherwise
+static void check_shortcut(const Entry *entry, Bool checks_callee, const Code *otherwise)
+{
+    Bool checks_level = counts_open_calls(entry->callee);
+    if (checks_callee || !checks_level) {
+        encode_with(WORD32, 0x81, COMPARE, IN_SHORTCUT(SHORTCUT, callee_key), 4,
+                    shortcut_key_of(entry->callee));
+        jump_if(NOT_EQUAL, otherwise);
+    }
+    if (checks_level) {
+        load32(R11, nearby(&entry->callee->symbol->active));
+        arithmetic(WORD32, SUBTRACT, R11, IN_SHORTCUT(SHORTCUT, least));
+        arithmetic(WORD32, COMPARE, R11, IN_SHORTCUT(SHORTCUT, span));
+        jump_if(NOT_BELOW, otherwise);
+    }
+}
+
+// Returns its start, and in `*found` the jump that it takes with a shortcut that fits in R10.
+//
+//     none:   mov r10, [shortcut];  turn to C
+//     next:   mov r10, [r10 + next_in_bucket];  jmp try
+//     start:  mov [shortcut], r10;  lea r11d, [r10 + KEY];  imul r11d, FACTOR;  shr r11d, 17
+//             mov r10, [further_shortcuts + 8 * r11]
+//     try:    test r10, r10;  jz none;  mov r11, [shortcut];  cmp r11, [r10 + first];  jne next
+//             check the shortcut, or else next;  jmp found
+static const Code *emit_search(const Entry *entry, const Exit *lacks_shortcut, Hole *found)
+{
+    const Code *none = code_here();
+    load(SHORTCUT, variable(&machine.shortcut));
+    gates_emit_exit(lacks_shortcut, FLAGS_SAVED);
+
+    const Code *next = code_here();
+    load(SHORTCUT, IN_HEADER(next_in_bucket));
+    Hole to_try = jump(NULL);
+
+    const Code *start = code_here();
+    store(variable(&machine.shortcut), SHORTCUT);
+    encode(WORD32, 0x8D, R11, at(SHORTCUT, (Int)shortcut_key_of(entry->callee)));
+    multiply32(R11, in(R11), FURTHER_FACTOR);
+    shift_right32(R11, 32 - FURTHER_BUCKET_BITS);
+    load(SHORTCUT, indexed(variable(further_shortcuts), R11, 3));
+    fill(to_try, code_here());
+    test(WORD64, SHORTCUT);
+    jump_if(EQUAL, none);
+    load(R11, variable(&machine.shortcut));
+    arithmetic(WORD64, COMPARE, R11, IN_HEADER(first));
+    jump_if(NOT_EQUAL, next);
+    check_shortcut(entry, True, next);
+    *found = jump(NULL);
+    return start;
+}
+
+// A callee that is open may be in the chain already, and C then resumes it. A computed jump is a
+// tail call only with the stack as the activation found it. This leaves the frame below in R11.
+//
+//     mov r11, [top]
+//     test [r11 + F.sp], 1 << TAIL_BIT;  jz 1f;  cmp [r10 + S.least], 0;  jne cannot_now;  1:
+//     computed:  mov r11, [r11 + F.sp];  xor r11, rsp;  shl r11, 2;  jnz cannot_now;  mov r11,
+//     [top]
+static void check_chain(const Entry *entry, Bool is_computed)
+{
+    load(R11, TOP);
+    test_bits(byte_with(IN_FRAME(R11, sp), TAIL_BIT), mask_of(TAIL_BIT));
+    Code *if_no_chain = skip_if(EQUAL);
+    arithmetic_with(WORD32, COMPARE, IN_SHORTCUT(SHORTCUT, least), 0);
+    jump_if(NOT_EQUAL, entry->cannot_now);
+    skip_ends(if_no_chain);
+    if (!is_computed)
+        return;
+    load(R11, IN_FRAME(R11, sp));
+    arithmetic(WORD64, XOR, R11, in(RSP));
+    encode_with(WORD64, 0xC1, 4, in(R11), 1, 64 - STAND_IN_BIT);
+    jump_if(NOT_EQUAL, entry->cannot_now);
+    load(R11, TOP);
+}
+
+// With the frame below in R11.
+//
+//     add r11, FRAME_SIZE;  cmp r11, END;  jae cannot_now;  mov [top], r11
+//     mov [r11 + F.shortcut], r10;  for each word:  movq [r11 + F.entered], WORD
+//     inc [r10 + S.calls];  inc [active]
+static void push_frame(const Entry *entry)
+{
+    arithmetic_with(WORD32, ADD, in(R11), (Word)light_frame_size());
+    arithmetic_with(WORD32, COMPARE, in(R11), (Word)light_frames_end());
+    jump_if(NOT_BELOW, entry->cannot_now);
+    store(TOP, R11);
+    store(IN_FRAME(R11, shortcut), SHORTCUT);
+    for (UInt i = 0; i < clocks_word_count(); i++)
+        mmx_store(word_of(IN_FRAME(R11, entered), i), i);
+    increment(WORD64, IN_SHORTCUT(SHORTCUT, calls));
+    if (counts_open_calls(entry->callee))
+        increment(WORD32, nearby(&entry->callee->symbol->active));
+}
+
+//     mov [r11 + F.sp], rsp;  pop [r11 + F.landing];  push [r10 + S.return_to]
+static void start_activation(void)
+{
+    store(IN_FRAME(R11, sp), RSP);
+    encode(WORD32, 0x8F, 0, IN_FRAME(R11, landing));
+    encode(WORD32, 0xFF, 6, IN_SHORTCUT(SHORTCUT, return_to));
+}
+
+//     movq mm7, [r11 - FRAME_SIZE + F.sp];  pand mm7, ~MARKS;  por mm7, 1 << TAIL_BIT
+//     movq [r11 + F.sp], mm7
+static void share_activation(void)
+{
+    static const ULong without_marks = ~(1ULL << STAND_IN_BIT), tail_mark = 1ULL << TAIL_BIT;
+    mmx_load(MMX_SCRATCH, moved_by(IN_FRAME(R11, sp), -(Word)light_frame_size()));
+    mmx_arithmetic(MMX_AND, MMX_SCRATCH, variable(&without_marks));
+    mmx_arithmetic(MMX_OR, MMX_SCRATCH, variable(&tail_mark));
+    mmx_store(IN_FRAME(R11, sp), MMX_SCRATCH);
+}
+
+// The levels of the functions that a callee watches are for C to compare: see nesting.h.
+//
+//     cmp [callee.watched_count], 0;  jne cannot_now
+static void check_watches_nothing(const Entry *entry)
+{
+    arithmetic_with(WORD32, COMPARE, nearby(&entry->callee->watched_count), 0);
+    jump_if(NOT_EQUAL, entry->cannot_now);
+}
+
+//     save the flags;  check the shortcut, or else search for another;  check the budget
+//     push the frame;  mov r11, [r10 + S.callee_counters];  restore the flags
+void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_flags_needed)
+{
+    Exit lacks_shortcut = {EXIT_LACKS_SHORTCUT, kind, .target = target, .function = callee};
+    Entry entry = {callee, .cannot_now = gates_stub_for((Exit){EXIT_ENTER, kind, .target = target},
+                                                        FLAGS_SAVED, NULL)};
+    const Exit *exit = code_add_data(&lacks_shortcut, sizeof lacks_shortcut);
+    Hole found;
+    code_select(COLD);
+    const Code *search = emit_search(&entry, exit, &found);
+    code_select(HOT);
+
+    if (are_flags_needed)
+        save_flags(R11);
+    if (shortcuts_count_open_calls() && !is_in_reach(callee))
+        jump(entry.cannot_now);
+    else if (shortcuts_count_open_calls() && options.inline_frames)
+        check_watches_nothing(&entry);
+    // Only a plain call of a bounded function has no other callee.
+    check_shortcut(&entry, kind != ENTRY_BY_CALL || callee->is_unbounded, search);
+    fill(found, code_here());
+    check_budget(R11, entry.cannot_now);
+    Bool is_tail = kind == ENTRY_BY_JUMP || kind == ENTRY_BY_COMPUTED_JUMP;
+    if (is_tail)
+        check_chain(&entry, kind == ENTRY_BY_COMPUTED_JUMP);
+    else
+        load(R11, TOP);
+    push_frame(&entry);
+    if (is_tail)
+        share_activation();
+    else
+        start_activation();
+    load(COUNTERS, IN_SHORTCUT(SHORTCUT, callee_counters));
+    if (are_flags_needed)
+        restore_flags(SCRATCH);
 }

@@ -1,27 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Calls, tail calls and returns between copies. This is fastpath.c as machine code: it repeats what
-// an armed arc has done before, and leaves all else to C before it has changed anything.
+// Calls, tail calls and returns between copies, as machine code. It repeats what an open shortcut
+// says, in a light frame, and leaves all else to C before it has changed anything.
 //
-// A call site only loads its arc. The rest is in an entry, which each function has once for each
-// way of reaching it. Calls and returns are real ones, so that the processor predicts them: the
-// entry moves the address that was pushed to the arc, and puts the program's own in its place.
+// A site only points to its shortcut. The rest is in an entry, which a function has once for each
+// way of reaching it. Calls and returns are real ones, so that the processor predicts them; the
+// address that they push and pop is swapped for the program's own before any of its code runs.
 #ifndef ARCGRIND_DIRECT_FRAMES_H
 #define ARCGRIND_DIRECT_FRAMES_H
 
-#include "tool/direct/originals.h"
+#include "tool/direct/gates.h"
 
 void frames_init(void);
 
-// With a target of 0, it is as for computed_emit_call(). The return comes to the code that follows.
-void frames_emit_call(const Block *site, Addr target);
-void frames_emit_tail_call(const Block *site, Addr target);
+// Points R10 to the site's shortcut, which frees R11.
+void frames_emit_site(const Block *site);
+// What follows the site's call instruction. The code after it runs in the caller's context again.
+void frames_emit_landing(const Block *site, Bool are_flags_needed);
+// The flags must have been saved, and the program's return address be in R10.
 void frames_emit_return(const Block *site);
+// The code that is emitted next runs in the callee's context.
+void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_flags_needed);
 
-// Counts a computed jump within a function, whose exit has been noted.
-void frames_emit_count_jump(Addr target);
-
-void frames_emit_load_arc(const Block *site);
-// The arc must have been loaded. The code that is emitted next runs in the callee's context.
-void frames_emit_entry(EntryKind kind, Addr target);
+// For C, at a return that frames_emit_return() has given up.
+void frames_undo_return(void);
 
 #endif

@@ -1,29 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The ways between VEX's code, copies and C. Whenever C runs, the program's registers are in the
-// guest state, apart from those that `machine` holds.
+// The ways between the core, copies and C. Whenever C runs, the program's registers are in the
+// guest state, apart from R10, R11 and the flags, which `machine` holds.
 #ifndef ARCGRIND_DIRECT_GATES_H
 #define ARCGRIND_DIRECT_GATES_H
 
-#include "libvex.h"
 #include "tool/direct/machine.h"
+
+// A body runs in the context that is there. An entry opens a call first: see frames.h.
+typedef enum __attribute__((packed)) {
+    BODY,
+    ENTRY_BY_CALL,
+    ENTRY_BY_COMPUTED_CALL,
+    ENTRY_BY_JUMP,
+    ENTRY_BY_COMPUTED_JUMP,
+    NO_BODY // it is known that VEX has to run the code
+} LinkKind;
+
+typedef enum __attribute__((packed)) {
+    // The program goes on at `target`.
+    EXIT_LINK,       // in the same function; `hole`, if any, is to lead to its copy
+    EXIT_STALE,      // whose copy has found that the code has changed
+    EXIT_COUNT_JUMP, // by a computed jump from `site`, within its function
+    // The site whose shortcut is in R10 goes to `target`, in the way that `link` says.
+    EXIT_ENTER,          // `hole`, if any, is to lead to the target's entry
+    EXIT_LACKS_SHORTCUT, // the entry of `function` has found none that fits
+    EXIT_NOT_FOUND,      // a computed target, in machine.target, is not in the table
+    // `site` ends.
+    EXIT_COMPUTED_JUMP, // to machine.target, and always needs C
+    EXIT_RETURN,        // and pops `target` bytes more
+    // Visits: C does something in the middle of `site`, and the copy goes on at `hole`.
+    EXIT_OTHER_FUNCTION,
+    EXIT_LOAD_OF_SP, // of the kind that `target` says
+    EXIT_ALLOCATION, // whose probe is `target`
+    // These are finished outside copies.
+    EXIT_BY_VEX,
+    EXIT_FAULT,
+    EXIT_KINDS
+} ExitKind;
+
+// A place where copies may turn to C. Its record lies in the code cache.
+typedef struct Exit {
+    ExitKind kind;
+    LinkKind link;
+    CodeOffset hole;
+    Addr target;
+    union {
+        const Block *site;
+        Function *function;
+    };
+} Exit;
+
+typedef struct {
+    Exit exit;
+    Range region; // within which it stays in its function
+} ComputedJump;
 
 // Returns where copies go on, or NULL to leave them.
 typedef Code *ExitServer(void);
-// Is called by VEX's code. Returns whether it has run the program, and so has set a new RIP.
-typedef Bool EntryServer(VexGuestAMD64State *guest, void *closure);
+// Runs the program, and returns a VEX_TRC_JMP_ value for the scheduler.
+typedef UWord Runner(VexGuestAMD64State *guest);
 
-void gates_init(EntryServer *on_entry, ExitServer *on_exit);
+void gates_init(Runner *run, ExitServer *serve);
+// The start and the end of code that C calls, which may use any register.
+void gates_emit_prologue(void);
+void gates_emit_epilogue(void);
+// A translation may call this. It does not return, but has `run` called and goes to the scheduler.
+const Code *gate_from_core(void);
 
-// Makes a translation count `*countdown` down, and call the entry server with its address whenever
-// it falls below 0. Returns False if there is no room.
-Bool gates_add_to_translation(const VexTranslateArgs *translation, Int *countdown);
+// These move what the guest state does not have while copies run: to it, and from it.
+void gates_give_state(void);
+void gates_take_state(VexGuestAMD64State *guest);
 // Runs copies until the exit server says to leave.
-void gates_run(VexGuestAMD64State *guest, Code *first);
-// Where copies jump to have the exit server called, with all of the program's registers restored.
-const Code *gate_to_server(void);
-// Emits a routine for gates_emit_call(), once for each function.
+void gates_run(Code *first);
+
+// Whether the processor has the program's flags, or machine.flags does, or they are of no use.
+typedef enum { FLAGS_IN_PROCESSOR, FLAGS_SAVED } FlagsPlace;
+
+// Where copies jump to turn to C, with the address of an Exit in R11.
+const Code *gate_to_server(FlagsPlace flags);
+// Emits such a jump.
+void gates_emit_exit(const Exit *exit, FlagsPlace flags);
+// Emits such a jump in the cold area, with a copy of the record. That is returned in `*added`.
+const Code *gates_stub_for(Exit exit, FlagsPlace flags, Exit **added);
+// Emits a visit to C that comes back to the code that follows, with the counters in R11.
+void gates_emit_visit(Exit *exit);
+
+// A quicker way to a function that looks at no register of the program's: emits a routine, once,
+// and a call of it, which changes R10 and the flags.
 const Code *gates_emit_caller(void (*function)(UWord));
-// Has the routine call its function with the argument. That changes R10, the flags and MMX_NOW.
 void gates_emit_call(const Code *caller, UWord argument);
 
 #endif

@@ -1,182 +1,187 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/links.h"
 
-#include "tool/direct/computed.h"
-#include "tool/direct/copies.h"
-#include "tool/direct/faults.h"
-#include "tool/direct/frames.h"
+#include "pub_tool_vki.h"
+#include "tool/core/dispatcher.h"
 
-static UInt times_emptied;
-static ULong exits_served[EXIT_FAULT + 1];
+// Every return through C looks an address up, so this is not the core's table. A page's links lie
+// together, as the program's use of them does.
+enum { BUCKETS = 1 << 12, FIRST_CAPACITY = 16, KIND_BITS = 3 };
 
-// This is safe whenever C runs, since copies go on only at an address that C has found afterwards.
-static void make_room(void)
+// No address of the program's has this bit.
+#define KEY_BIT ((Addr)1 << 63)
+
+typedef struct {
+    UInt key;             // the offset in the page and the kind, plus 1; or 0 if it is free
+    CodeOffset code;      // 0 if it has been retired
+    CodeOffset forwarder; // the first that was retired, through which the later ones lead too
+} Link;
+
+typedef struct Page {
+    struct Page *next_in_bucket, *next;
+    Addr start;
+    Link *links; // an open-addressed table
+    UInt capacity, count;
+    const Object *object;
+    Bool is_watched, is_relied_on, is_reached_into;
+} Page;
+
+static Page *buckets[BUCKETS], *pages;
+
+static Page **bucket_of(Addr address)
 {
-    if (code_cache_has_room() && computed_has_room())
+    return &buckets[address / VKI_PAGE_SIZE % BUCKETS];
+}
+
+static Page *find_page(Addr address)
+{
+    Page *page = *bucket_of(address);
+    while (page && page->start != VG_PGROUNDDN(address))
+        page = page->next_in_bucket;
+    return page;
+}
+
+static Page *watched_page(Addr address)
+{
+    Page *page = find_page(address);
+    if (!page) {
+        page = allocate_forever(sizeof *page);
+        *page = (Page){*bucket_of(address), pages, .start = VG_PGROUNDDN(address)};
+        pages = *bucket_of(address) = page;
+    }
+    if (!page->is_watched) {
+        core_watch_code((Range){page->start, page->start + VKI_PAGE_SIZE}, page->start | KEY_BIT);
+        page->object = objects_at(address);
+        page->is_watched = True;
+    }
+    return page;
+}
+
+static UInt key_of(Addr address, LinkKind kind)
+{
+    return (address % VKI_PAGE_SIZE << KIND_BITS | kind) + 1;
+}
+
+// The link with this key, or the free one where it would be.
+static Link *place_of(const Page *page, UInt key)
+{
+    UInt mask = page->capacity - 1, index = key * 0x9E3779B1U >> 16 & mask;
+    while (page->links[index].key && page->links[index].key != key)
+        index = (index + 1) & mask;
+    return &page->links[index];
+}
+
+static Link *find_link(Addr address, LinkKind kind)
+{
+    const Page *page = find_page(address);
+    return page && page->count ? place_of(page, key_of(address, kind)) : NULL;
+}
+
+Code *links_find(Addr address, LinkKind kind)
+{
+    const Link *link = find_link(address, kind);
+    return link ? code_at(link->code) : NULL;
+}
+
+static void grow(Page *page)
+{
+    Link *old = page->links, *end = old + page->capacity;
+    page->capacity = MAX(2 * page->capacity, FIRST_CAPACITY);
+    page->links = VG_(calloc)("arcgrind.links", page->capacity, sizeof(Link));
+    for (const Link *link = old; link < end; link++)
+        if (link->key)
+            *place_of(page, link->key) = *link;
+    VG_(free)(old);
+}
+
+void links_add(Addr address, LinkKind kind, const Code *code)
+{
+    Page *page = watched_page(address);
+    if (4 * page->count >= 3 * page->capacity)
+        grow(page);
+    Link *link = place_of(page, key_of(address, kind));
+    tl_assert(!link->code);
+    page->count += !link->key;
+    link->key = key_of(address, kind);
+    link->code = code_offset(code);
+}
+
+void links_watch(Addr address)
+{
+    watched_page(address)->is_reached_into = True;
+}
+
+void links_rely_on(Addr address)
+{
+    watched_page(address)->is_relied_on = True;
+}
+
+static const Code *stub_for(Hole hole, Addr address, LinkKind kind, Exit **added)
+{
+    Exit exit = {kind == BODY ? EXIT_LINK : EXIT_ENTER, kind, code_offset(hole), .target = address};
+    return gates_stub_for(exit, FLAGS_IN_PROCESSOR, added);
+}
+
+Exit *links_fill(Hole hole, Addr address, LinkKind kind)
+{
+    Exit *exit = NULL;
+    const Code *code = links_find(address, kind);
+    fill(hole, code ? code : stub_for(hole, address, kind, &exit));
+    return exit;
+}
+
+// Code that is rewritten again and again gets no chain of jumps: each old copy leads to the first.
+static void retire(const Page *page, Link *link)
+{
+    LinkKind kind = (link->key - 1) % (1 << KIND_BITS);
+    Code *code = code_at(link->code);
+    link->code = 0;
+    if (!code || kind == NO_BODY)
         return;
-    code_cache_empty();
-    originals_forget_copies();
-    computed_forget_all();
-    faults_forget_all();
-    arcs_disarm_all();
-    times_emptied++;
-}
-
-Code *links_copy_of(Original *original)
-{
-    make_room();
-    return copy_of(original);
-}
-
-void links_drop(Original *original)
-{
-    make_room();
-    if (original->copy)
-        copy_retire(original);
-    originals_remove(original);
-}
-
-// The code that is emitted next goes on in the copy.
-static void go_on_in(Original *original)
-{
-    if (original->copy)
-        jump(code_at(original->copy));
+    if (link->forwarder)
+        patch_with_jump(code, code_at(link->forwarder));
     else
-        copy_of(original);
+        link->forwarder = code_offset(code);
+    code_cache_make_room(COLD);
+    Code *forwarder = code_at(link->forwarder);
+    Addr address = page->start + ((link->key - 1) >> KIND_BITS);
+    patch_with_jump(forwarder, stub_for(forwarder + 1, address, kind, NULL));
 }
 
-static void emit_entry(Original *original, EntryKind kind)
+void links_retire(Addr address, LinkKind kind)
 {
-    original->entries[kind] = (Addr)code_here();
-    frames_emit_entry(kind, original->address);
-    go_on_in(original);
+    Link *link = find_link(address, kind);
+    if (link)
+        retire(find_page(address), link);
 }
 
-static Code *entry_of(Original *original, EntryKind kind)
+static void retire_page(Page *page)
 {
-    if (!original->entries[kind])
-        emit_entry(original, kind);
-    return code_at(original->entries[kind]);
+    for (UInt i = 0; page && i < page->capacity; i++)
+        retire(page, &page->links[i]);
 }
 
-static void go_on_in_entry(Original *original, EntryKind kind)
+void links_discard(Addr key)
 {
-    if (original->entries[kind])
-        jump(code_at(original->entries[kind]));
-    else
-        emit_entry(original, kind);
+    Page *page = key & KEY_BIT ? find_page(key & ~KEY_BIT) : NULL;
+    if (!page)
+        return;
+    retire_page(page);
+    if (page->is_reached_into)
+        retire_page(find_page(page->start - 1));
+    for (Page *other = page->is_relied_on ? pages : NULL; other; other = other->next)
+        if (other->object == page->object) {
+            retire_page(other);
+            other->is_relied_on = False;
+        }
+    page->is_watched = page->is_reached_into = False;
 }
 
-static void link_computed(const Exit *exit, Original *target)
+void links_forget_all(void)
 {
-    Bool is_stub = function_is_skipped_stub(exit->site->function);
-    computed_emit_check(exit, target->address);
-    if (exit->kind == EXIT_CALL) {
-        go_on_in_entry(target, ENTRY_BY_CALL);
-    } else if (is_stub || !range_holds(exit->region, target->address)) {
-        frames_emit_load_arc(exit->site);
-        go_on_in_entry(target, is_stub ? ENTRY_FROM_STUB : ENTRY_BY_COMPUTED_JUMP);
-    } else {
-        if (block_counts_computed_jumps(exit->site))
-            frames_emit_count_jump(target->address);
-        emit_jump_within_function(exit->site, target->address);
+    for (Page *page = pages; page; page = page->next) {
+        VG_(free)(page->links);
+        page->links = NULL;
+        page->capacity = page->count = 0;
     }
-}
-
-static void link_exit(Exit *exit, Original *target)
-{
-    if (!exit->target) {
-        if (machine.lacks_target)
-            link_computed(exit, target);
-    } else if (exit->unlinked) {
-        EntryKind kind = exit->kind == EXIT_CALL ? ENTRY_BY_CALL : ENTRY_BY_DIRECT_JUMP;
-        fill(exit->unlinked,
-             exit->kind == EXIT_WITHIN_FUNCTION ? copy_of(target) : entry_of(target, kind));
-        exit->unlinked = NULL;
-    }
-}
-
-static void follow_computed_jump(VexGuestAMD64State *guest, const Exit *exit, Addr target)
-{
-    const Block *site = exit->site;
-    if (function_is_skipped_stub(site->function))
-        fastpath_helpers()->stub_jump(guest, site->arc_slot, target, site);
-    else if (!range_holds(exit->region, target))
-        fastpath_helpers()->indirect_jump(guest, site->arc_slot, target, site);
-    else if (block_counts_computed_jumps(exit->site))
-        fastpath_count_jump(site, target);
-}
-
-// Finishes the instruction at the exit, as its translation would, and returns its target.
-static Addr follow(VexGuestAMD64State *guest, const Exit *exit)
-{
-    const Block *site = exit->site;
-    Addr target = exit->target ? exit->target : machine.target, *top = (Addr *)guest->guest_RSP;
-    switch (exit->kind) {
-    case EXIT_WITHIN_FUNCTION:
-        break;
-    case EXIT_CALL:
-        *top = site->code.end;
-        fastpath_helpers()->call(guest, site->arc_slot, target, site);
-        break;
-    case EXIT_DIRECT_JUMP:
-        fastpath_helpers()->direct_jump(guest, site->arc_slot, target, site);
-        break;
-    case EXIT_COMPUTED_JUMP:
-        follow_computed_jump(guest, exit, target);
-        break;
-    case EXIT_RETURN:
-        target = *top;
-        guest->guest_RSP += CALL_PUSH_SIZE;
-        fastpath_helpers()->leave(guest, target, site);
-        break;
-    case EXIT_FAULT:
-        return faults_recover();
-    }
-    return target;
-}
-
-// So that the return of a call that C has made needs no C.
-static void note_landing(const Exit *exit)
-{
-    Arc *arc = callstack_running_top()->arc;
-    if (exit->kind == EXIT_CALL && arc->key.site == exit->site && arc->target != DISARMED)
-        arc->landing = exit->landing;
-}
-
-Code *links_serve_exit(void)
-{
-    VexGuestAMD64State *guest = machine.guest;
-    Exit *exit = machine.exit;
-    UInt emptied_before = times_emptied;
-    Bool is_fault = exit->kind == EXIT_FAULT;
-    exits_served[exit->kind]++;
-    fastpath_find_counters(guest);
-    Bool has_site = !is_fault && exit->kind != EXIT_WITHIN_FUNCTION;
-    guest->guest_RIP = has_site ? block_last_address(exit->site) : exit->target;
-    guest->guest_RIP = follow(guest, exit);
-    guest->host_EvC_COUNTER -= guest->host_EvC_COUNTER > 0;
-
-    make_room();
-    Original *target = originals_find(guest->guest_RIP);
-    Bool goes_on = target && !is_fault && original_can_be_copied(target);
-    if (times_emptied == emptied_before) {
-        note_landing(exit);
-        if (goes_on)
-            link_exit(exit, target);
-    }
-    machine.lacks_target = False;
-    if (is_fault && target)
-        target->countdown = MAX(target->countdown, 1);
-    return goes_on && guest->host_EvC_COUNTER ? links_copy_of(target) : NULL;
-}
-
-void links_print_statistics(void)
-{
-    VG_(dmsg)("direct: %'lu bytes of code, emptied %'u times\n", code_cache_used(), times_emptied);
-    VG_(dmsg)("direct: C served %'llu jumps, %'llu calls, %'llu tail calls, %'llu computed jumps, "
-              "%'llu returns and %'llu faults\n",
-              exits_served[EXIT_WITHIN_FUNCTION], exits_served[EXIT_CALL],
-              exits_served[EXIT_DIRECT_JUMP], exits_served[EXIT_COMPUTED_JUMP],
-              exits_served[EXIT_RETURN], exits_served[EXIT_FAULT]);
 }

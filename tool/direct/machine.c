@@ -3,49 +3,29 @@
 
 Machine machine;
 
-Exit *exit_add(Exit exit)
+void count_without_flags(UInt slot)
 {
-    Area before = code_select(COLD);
-    while ((Addr)code_here() % __alignof__(Exit))
-        code_byte(0);
-    Exit *added = (Exit *)code_append(&exit, sizeof exit);
-    code_select(before);
-    return added;
+    load(SCRATCH, counter(slot));
+    load_address(SCRATCH, at(SCRATCH, 1));
+    store(counter(slot), SCRATCH);
 }
 
-void note_exit(const Exit *exit)
+//     mov spare, rax;  lahf;  seto al;  mov [flags], eax;  mov rax, spare
+void save_flags(Reg spare)
 {
-    store_constant(WORD32, variable(&machine.exit), (Addr)exit);
-}
-
-void save_register(Reg reg)
-{
-    store(variable(&machine.own[reg]), reg);
-}
-
-void restore_register(Reg reg)
-{
-    load(reg, variable(&machine.own[reg]));
-}
-
-void flags_to_rax(void)
-{
-    LITERALLY("\x9F\x0F\x90\xC0"); // lahf; seto al
-}
-
-void flags_from_rax(void)
-{
-    LITERALLY("\x04\x7F\x9E"); // add al, 127, which overflows if it is 1; sahf
-}
-
-void save_flags(void)
-{
-    flags_to_rax();
+    load(spare, in(RAX));
+    LITERALLY("\x9F\x0F\x90\xC0");
     store32(variable(&machine.flags), RAX);
+    load(RAX, in(spare));
 }
 
-void restore_flags(void)
+// The addition overflows just if AL is 1.
+//
+//     mov spare, rax;  mov eax, [flags];  add al, 127;  sahf;  mov rax, spare
+void restore_flags(Reg spare)
 {
+    load(spare, in(RAX));
     load32(RAX, variable(&machine.flags));
-    flags_from_rax();
+    LITERALLY("\x04\x7F\x9E");
+    load(RAX, in(spare));
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The state of the processor while copies run.
 //
-// The program has the real registers, flags, stack and FS base, with two exceptions: R10 and R11
-// are ours, and a block that names them loads them from `machine` and stores them back. The MMX
-// registers are ours too, since VEX keeps the program's in memory and no copy touches them.
-// Adding in them changes no flag.
+// The program has the real registers, flags, stack, FS base and MXCSR, with two exceptions. R10 and
+// R11 are ours, and a block that uses them loads them from `machine` and stores them back. The MMX
+// registers are ours too, since VEX keeps the program's in memory and runs what touches them.
+// Arithmetic in them changes no flag.
 #ifndef ARCGRIND_DIRECT_MACHINE_H
 #define ARCGRIND_DIRECT_MACHINE_H
 
@@ -13,64 +13,55 @@
 
 #define SCRATCH R10
 #define COUNTERS R11 // of the running context
-#define ARC R11      // in their place, from a call site to the entry that it leads to
+#define SHORTCUT R10 // from a site to the entry that it leads to, while R11 is free
 
-// The clocks of the static events are in the MMX registers of their indexes.
-enum { MOST_CLOCKS = 4 };
-#define MMX_NOW MM4 // the cache simulator's time
-#define MMX_SCRATCH MM5
-#define MMX_ONE MM6
-#define MMX_BUDGET MM7 // loops and calls that are left before the thread must yield
+enum { TAKEN_REGISTERS = 1 << R10 | 1 << R11 };
 
-typedef enum {
-    EXIT_WITHIN_FUNCTION,
-    EXIT_CALL,
-    EXIT_DIRECT_JUMP,
-    EXIT_COMPUTED_JUMP,
-    EXIT_RETURN,
-    EXIT_FAULT
-} ExitKind;
-
-// A place where copies may turn to C. Its record lies in the code cache.
-typedef struct {
-    ExitKind kind;
-    UShort salt; // of a computed jump: see computed.h
-    const Block *site;
-    Addr target; // or 0 if it is computed
-    union {
-        Range region; // of a computed jump
-        struct {
-            Hole unlinked; // leads to C, and may be filled with the target's code; or NULL
-            Code *landing; // where a call returns to
-        };
-    };
-} Exit;
+// clocks.h has the MMX registers from MM0 up to MMX_NOW.
+enum { MOST_CLOCK_WORDS = 4 };
+#define MMX_NOW MM5 // the cache simulator's time
+#define MMX_SPARE MM6
+#define MMX_SCRATCH MM7
 
 typedef struct {
     ULong own[REGISTER_COUNT]; // the program's value of a register that we have taken or borrowed
     UInt flags;                // as LAHF and SETO AL leave them in AX
-    Counter *counters;         // while a block has the program's R11
-    Exit *exit;                // the last one that was passed
-    Addr target;               // of that exit, if it is computed
-    UInt lacks_target;         // the table of computed targets has not found it
     Bool has_upper_halves;     // some YMM register's is not zero
+    Bool goes_backward;        // the direction flag
+    struct LightFrame *top;
+    Counter *counters;              // while R11 holds something else
+    ULong clocks[MOST_CLOCK_WORDS]; // while C runs
+    struct Exit *exit;              // through which copies have turned to C
+    struct Shortcut *shortcut;      // what R10 held then
+    Addr target;                    // of a computed call or jump
+    Addr sp_before_load;
+    ULong repeats; // RCX before a string instruction that is run in one go
     VexGuestAMD64State *guest;
     Addr host_sp, fs_base;
 } Machine;
 
 extern Machine machine;
 
-// Copies a record into the code cache.
-Exit *exit_add(Exit exit);
+static inline Operand counter(UInt slot)
+{
+    return at(COUNTERS, slot * (Word)sizeof(Counter));
+}
 
 // Emitters.
-void note_exit(const Exit *exit);
-void save_register(Reg reg);
-void restore_register(Reg reg);
-// These overwrite RAX.
-void flags_to_rax(void);
-void flags_from_rax(void);
-void save_flags(void);
-void restore_flags(void);
+static inline void save_register(Reg reg)
+{
+    store(variable(&machine.own[reg]), reg);
+}
+
+static inline void restore_register(Reg reg)
+{
+    load(reg, variable(&machine.own[reg]));
+}
+
+// This overwrites R10.
+void count_without_flags(UInt slot);
+// These keep RAX in `spare` meanwhile.
+void save_flags(Reg spare);
+void restore_flags(Reg spare);
 
 #endif

@@ -1,188 +1,225 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/originals.h"
 
-// None of this comes from the core's heap: see direct.h. Records are whole words, and the freed
-// ones of each size are kept for reuse.
-enum { POOL_SIZE = 64 << 20, BUCKET_BITS = 18 };
-enum {
-    MOST_WORDS =
-        (sizeof(Original) + (SizeT)LONGEST_OUTLINED_BLOCK * LONGEST_INSTRUCTION) / sizeof(ULong) + 1
-};
+#include "libvex_guest_amd64.h"
+#include "tool/core/dispatcher.h"
+#include "tool/core/translator.h"
+#include "tool/direct/addresses.h"
+#include "tool/direct/register_use.h"
+#include "tool/instrument/code_rights.h"
+#include "tool/instrument/ir.h"
+#include "tool/instrument/translation.h"
+#include "tool/instrument/vex_limits.h"
 
-static ULong pool[POOL_SIZE / sizeof(ULong)];
-static SizeT used_words;
-static Low freed[MOST_WORDS + 1];
-static Low buckets[1 << BUCKET_BITS];
-static DecodedBlock unused;
+enum { MOST_STEPS = 100 }; // the most that --vex-guest-max-insns takes
 
-// Neighbouring code has neighbouring buckets, which spares the host's caches.
-static Low *bucket_of(Addr address)
+typedef struct {
+    Range code, runnable;
+    IRSB *ir;
+    Step steps[MOST_STEPS];
+    UInt count;
+    Bool is_cut_short; // before an instruction that VEX would have taken in
+    Bool has_odd_flow;
+    LoadOfSp load_of_sp;
+} Reader;
+
+// Returns False if the instruction may reach beyond the code that can run.
+static Bool decode_within(Range runnable, Addr address, Decoded *decoded)
 {
-    enum { BYTES_PER_BUCKET = 16 };
-    return &buckets[address / BYTES_PER_BUCKET % COUNT_OF(buckets)];
-}
-
-static SizeT words_for(const Block *block)
-{
-    SizeT size = offsetof(Original, bytes) + block->code.end - block->code.start;
-    return VG_ROUNDUP(size, sizeof(ULong)) / sizeof(ULong);
-}
-
-static void join_list(Low *list, Original *original)
-{
-    original->next_in_list = *list;
-    *list = (Addr)original;
-}
-
-static Original *allocate(SizeT words)
-{
-    Original *original = original_at(freed[words]);
-    if (original) {
-        freed[words] = original->next_in_list;
-        return original;
+    SizeT left = runnable.end - address;
+    if (left >= DECODER_REACH) {
+        decode_instruction((const UChar *)address, decoded);
+        return True;
     }
-    used_words += words;
-    return (Original *)&pool[used_words - words];
+    UChar padded[DECODER_REACH] = {0};
+    decode_instruction(VG_(memcpy)(padded, (const void *)address, left), decoded);
+    return decoded->length ? decoded->length <= left : left >= LONGEST_INSTRUCTION;
 }
 
-static Bool can_be_recorded(const Outline *outline)
+// VEX can run an instruction for a copy only if that goes on with the next one.
+static Bool goes_straight_on(const IRSB *ir, Int first, const Step *step, IRJumpKind ending)
 {
-    Addr all = outline->stub_slot | ((Addr)pool + sizeof pool);
-    SizeT words = 0;
-    for (UInt i = 0; i < outline->block_count; i++) {
-        const BlockOutline *part = &outline->blocks[i];
-        all |= part->block->code.end | part->side_address | part->next_address | part->region.end;
-        words += words_for(part->block);
-    }
-    return is_low(all) && words && words <= MOST_WORDS && used_words + words < COUNT_OF(pool);
-}
-
-static Original *make_original(const BlockOutline *outline, Original *rest)
-{
-    Range code = outline->block->code;
-    Original *original = allocate(words_for(outline->block));
-    *original = (Original){.address = code.start,
-                           .side = outline->side,
-                           .next = outline->next,
-                           .side_address = outline->side_address,
-                           .next_address = outline->next_address,
-                           .region_start = outline->region.start,
-                           .region_end = outline->region.end,
-                           .known_addresses = outline->known_addresses,
-                           .block = outline->block,
-                           .rest = (Addr)rest};
-    VG_(memcpy)(original->bytes, (const void *)code.start, code.end - code.start);
-    return original;
-}
-
-Original *originals_add(const Outline *outline)
-{
-    if (!outline->is_plain || !can_be_recorded(outline) ||
-        originals_find(outline->blocks[0].block->code.start))
-        return NULL;
-    Original *first = make_original(&outline->blocks[outline->block_count - 1], NULL);
-    first->stub_slot = outline->stub_slot;
-    for (UInt i = outline->block_count - 1; i-- > 0;)
-        first = make_original(&outline->blocks[i], first);
-    join_list(bucket_of(first->address), first);
-    return first;
-}
-
-// The link that leads to the original, or the one that ends its bucket's list.
-static Low *link_to(Addr address)
-{
-    Low *link = bucket_of(address);
-    while (*link && original_at(*link)->address != address)
-        link = &original_at(*link)->next_in_list;
-    return link;
-}
-
-Original *originals_find(Addr address)
-{
-    return original_at(*link_to(address));
-}
-
-void originals_remove(Original *original)
-{
-    *link_to(original->address) = original->next_in_list;
-    for (; original; original = original_at(original->rest))
-        join_list(&freed[words_for(original->block)], original);
-}
-
-void originals_forget_copies(void)
-{
-    for (UInt i = 0; i < COUNT_OF(buckets); i++)
-        for (Original *next = original_at(buckets[i]); next;
-             next = original_at(next->next_in_list)) {
-            next->copy = 0;
-            VG_(memset)(next->entries, 0, sizeof next->entries);
-        }
-}
-
-static Bool decode(const UChar *bytes, SizeT size, Decoded *decoded)
-{
-    UChar padded[2 * LONGEST_INSTRUCTION + 1] = {0};
-    VG_(memcpy)(padded, bytes, MIN(size, LONGEST_INSTRUCTION));
-    return decode_instruction(padded, decoded);
-}
-
-static Bool decode_block(const Block *block, const UChar *bytes, DecodedBlock *result)
-{
-    Decoded *decoded = result->instructions;
-    Addr next = block->code.start;
-    for (UInt i = 0; i < block->instruction_count; i++, decoded++) {
-        if ((i && decoded[-1].flow != FLOW_ON) ||
-            !decode(bytes + (next - block->code.start), block->code.end - next, decoded) ||
-            decoded->length != block->instructions[i].length ||
-            !block->instructions[i].counts[IR_INDEX])
+    for (Int i = first; i < ir->stmts_used; i++)
+        if (ir->stmts[i]->tag == Ist_Exit && ir->stmts[i]->Ist.Exit.jk == Ijk_Boring)
             return False;
-        next += decoded->length;
-        if (decoded->is_rip_relative && !is_low(next + decoded->distance))
-            return False;
-    }
-    return addresses_find_bases(block, result->instructions, &result->bases);
+    const IRExpr *next = ir->stmts[ir->stmts_used - 1]->Ist.Put.data;
+    return ending != Ijk_Call && ending != Ijk_NoRedir && next->tag == Iex_Const &&
+           address_in(next->Iex.Const.con) == step_end(step);
 }
 
-Bool originals_could_copy(const Block *block)
+// Returns False if the superblock ends with the step, or before it.
+static Bool read_step(Reader *reader)
 {
-    return is_low(block->code.end) &&
-           decode_block(block, (const UChar *)block->code.start, &unused);
-}
-
-// Whether VEX and the bytes agree on how the block ends. VEX may know the outcome of a branch, or
-// the target of a computed jump.
-static Bool ends_as_decoded(const Original *original, const Decoded *last)
-{
-    Addr end = original->block->code.end, target = end + last->distance;
-    Addr side = original->side_address, next = original->next_address;
-    if (last->flow == FLOW_ON)
-        return next == end && (!side || side == end - last->length) &&
-               (!original->rest || original->next == LEAVES_NOT) && !original->stub_slot;
-    if (original->rest)
+    IRSB *ir = reader->ir;
+    Step *step = &reader->steps[reader->count];
+    Int first = ir->stmts_used;
+    step->address = reader->code.end;
+    reader->is_cut_short = !decode_within(reader->runnable, step->address, &step->decoded);
+    if (reader->is_cut_short)
         return False;
-    if (last->flow == FLOW_BRANCH && side)
-        return target != end &&
-               ((side == target && next == end) || (side == end && next == target));
-    Bool is_call = last->flow == FLOW_CALL || last->flow == FLOW_COMPUTED_CALL;
-    Bool is_computed = last->flow == FLOW_COMPUTED_CALL || last->flow == FLOW_COMPUTED_JUMP;
-    return !side && is_call == (original->next == LEAVES_BY_CALL) &&
-           (last->flow == FLOW_RETURN) == (original->next == LEAVES_BY_RETURN) &&
-           (next || is_computed || original->stub_slot || last->flow == FLOW_RETURN);
-}
 
-Bool original_decode(const Original *original, DecodedBlock *result)
-{
-    const Block *block = original->block;
-    return decode_block(block, original->bytes, result) &&
-           ends_as_decoded(original, &result->instructions[block->instruction_count - 1]);
-}
-
-Bool original_can_be_copied(Original *original)
-{
-    if (!original->was_checked) {
-        original->was_checked = original->can_be_copied = True;
-        for (const Original *part = original; part; part = original_at(part->rest))
-            original->can_be_copied &= original_decode(part, &unused);
+    addStmtToIRSB(ir, IRStmt_IMark(step->address, 0, 0));
+    DecodedByVex result = core_decode_instruction(ir, step->address);
+    reader->is_cut_short = result.ending == Ijk_NoDecode || result.ending == Ijk_SigILL;
+    if (reader->is_cut_short) {
+        ir->stmts_used = first;
+        return False;
     }
-    return original->can_be_copied;
+    ir->stmts[first]->Ist.IMark.len = result.length;
+    if (!step->decoded.can_be_copied || step->decoded.length != result.length) {
+        step->decoded.can_be_copied = step->decoded.repeats = False;
+        step->decoded.length = result.length;
+        step->decoded.flow = FLOW_ON;
+        step->decoded.flags_use = FLAGS_READ;
+        reader->has_odd_flow |= !goes_straight_on(ir, first, step, result.ending);
+    }
+    step->is_verbose = result.is_verbose;
+    register_use_note(ir, first, step);
+    reader->code.end = step_end(step);
+    reader->count++;
+    ir->jumpkind = result.ending == Ijk_INVALID ? Ijk_Boring : result.ending;
+    return result.ending == Ijk_INVALID;
+}
+
+static Bool read_steps(Reader *reader)
+{
+    IRSB *ir = reader->ir = emptyIRSB();
+    UInt allowed = MIN(core_vex_settings()->guest_max_insns, MOST_STEPS);
+    for (Bool was_halved = False; reader->count < allowed && read_step(reader);)
+        if (reader->steps[reader->count - 1].is_verbose && !was_halved && allowed > 2) {
+            allowed = (allowed - 2) / 2 + 2;
+            was_halved = True;
+        }
+    if (!reader->count || reader->has_odd_flow)
+        return False;
+    ir->offsIP = offsetof(VexGuestAMD64State, guest_RIP);
+    ir->next = ir->stmts[--ir->stmts_used]->Ist.Put.data;
+    reader->load_of_sp = stack_pointer_find_load(ir);
+    return True;
+}
+
+// The optimiser drops loads and decides branches, and what is counted must follow that. Otherwise
+// it matters only where it may know a count, a target or the stack pointer.
+static Bool needs_optimiser(const Reader *reader)
+{
+    const Decoded *last = &reader->steps[reader->count - 1].decoded;
+    Bool is_computed = last->flow == FLOW_COMPUTED_CALL || last->flow == FLOW_COMPUTED_JUMP;
+    return options.cache_sim || options.branch_sim || options.collect_bus ||
+           options.collect_jumps || last->repeats || (is_computed && !last->has_memory_operand) ||
+           reader->load_of_sp.statement >= 0;
+}
+
+static Bool read_ir(void *closure)
+{
+    Reader *reader = closure;
+    translation_set_for_running(0);
+    core_clear_ir();
+    if (!read_steps(reader))
+        return False;
+    if (!needs_optimiser(reader))
+        return True;
+
+    if (options.cache_sim)
+        translation_set_for_counting(reader->code.start);
+    if (reader->is_cut_short)
+        core_vex_settings()->guest_max_insns = (Int)reader->count;
+    VexGuestExtents extents;
+    VexTranslateArgs request =
+        core_request_for(reader->code.start, &extents, (const void *)core_scheduler_entry());
+    VexTranslateResult result;
+    VexRegisterUpdates updates;
+    reader->ir = LibVEX_FrontEnd(&request, &result, &updates);
+    return reader->ir && extents.len[0] == reader->code.end - reader->code.start;
+}
+
+static Addr fixed_address(const IRExpr *address)
+{
+    return address && address->tag == Iex_Const ? address_in(address->Iex.Const.con) : 0;
+}
+
+static Bool is_either(Addr address, Addr one, Addr other)
+{
+    return address == one || address == other;
+}
+
+// Whether VEX and decode.c agree on where the portion may go.
+static Bool ends_as_decoded(const Portion *portion, const IRSB *ir)
+{
+    const Decoded *last = &portion->last->decoded;
+    Addr end = step_end(portion->last), next = portion->next_address;
+    IRJumpKind kind = portion->is_last ? ir->jumpkind : Ijk_Boring;
+    if (portion->is_last && !next && last->flow < FLOW_COMPUTED_JUMP && last->flow != FLOW_CALL &&
+        last->flow != FLOW_JUMP)
+        return False;
+    switch (last->flow) {
+    case FLOW_ON:
+        return (!next || next == end || (last->repeats && next == portion->last->address)) &&
+               (kind == Ijk_Boring || !last->can_be_copied);
+    case FLOW_BRANCH:
+        return kind == Ijk_Boring && is_either(next, end, end + last->distance) &&
+               !(last->tests_rcx && last->has_short_address);
+    case FLOW_CALL:
+    case FLOW_COMPUTED_CALL:
+        return kind == Ijk_Call;
+    case FLOW_RETURN:
+        return kind == Ijk_Ret;
+    default:
+        return kind == Ijk_Boring;
+    }
+}
+
+static Refusal find_portions(const Reader *reader, Original *original)
+{
+    const Outline *outline = &original->outline;
+    original->portions = LibVEX_Alloc(outline->run_count * sizeof(Portion));
+    const Step *step = reader->steps;
+    for (UInt i = 0; i < outline->run_count; i++) {
+        const Run *run = &outline->runs[i];
+        const Block *block = run->block;
+        while (step->address != block->code.start)
+            step++;
+        Portion *portion = &original->portions[i];
+        *portion = (Portion){run,
+                             block,
+                             step,
+                             step + block->instruction_count - 1,
+                             .next_address = fixed_address(run->next_address),
+                             .is_last = i + 1 == outline->run_count};
+        if (block->flags & BLOCK_HAS_SIDE_EXIT)
+            portion->side_address = address_in(reader->ir->stmts[run->counted]->Ist.Exit.dst);
+        if (!ends_as_decoded(portion, reader->ir))
+            return REFUSED_FOR_FLOW;
+        if (options.cache_sim && !addresses_are_plain(portion))
+            return REFUSED_FOR_ACCESS;
+    }
+    return NOT_REFUSED;
+}
+
+static Bool is_debugged(Range code)
+{
+    return code.start < code.end &&
+           core_debugs(&(VexGuestExtents){{code.start}, {code.end - code.start}, 1});
+}
+
+Refusal originals_read(Addr address, Function *origin, Original *original)
+{
+    static Reader reader;
+    reader.code = (Range){address, address};
+    reader.runnable = code_runnable_around(address);
+    reader.count = reader.has_odd_flow = 0;
+    if (!range_holds(reader.runnable, address) || core_redirects(address))
+        return REFUSED_FOR_CORE;
+    if (!vex_attempt(read_ir, &reader))
+        return REFUSED_FOR_FLOW;
+    if (is_debugged(reader.code))
+        return REFUSED_FOR_DEBUGGER;
+
+    *original = (Original){reader.code, outline_superblock(reader.ir, &(Setting){.origin = origin}),
+                           .needs_check = code_needs_check(reader.code)};
+    if (is_debugged(original->outline.stub.code))
+        return REFUSED_FOR_DEBUGGER;
+    // With the cache simulator, the optimiser may have put off the change of the stack pointer.
+    if (options.cache_sim && reader.load_of_sp.statement >= 0)
+        original->outline.load_of_sp.instruction = reader.load_of_sp.instruction;
+    return find_portions(&reader, original);
 }

@@ -23,7 +23,7 @@ static IRExpr *argument(IRSB *out, UInt number)
 
 void allocation_ir_note_request(IRSB *out, const Block *block)
 {
-    if (!allocations_probe_of(block))
+    if (!block_probe(block, PROBE_ALLOCATION))
         return;
     const Allocator *allocator = block->function->symbol->options.allocator;
     IRExpr *request = ir_pointer(&allocation_request);
@@ -34,7 +34,7 @@ void allocation_ir_note_request(IRSB *out, const Block *block)
 
 void allocation_ir_count(IRSB *out, const Block *block)
 {
-    const Probe *probe = allocations_probe_of(block);
+    const Probe *probe = block_probe(block, PROBE_ALLOCATION);
     if (probe)
         ir_call(out, NULL, HELPER(allocations_count), mkIRExprVec_1(ir_pointer(probe)));
 }

@@ -4,84 +4,38 @@
 #include "tool/instrument/allocation_ir.h"
 #include "tool/instrument/direct_exits.h"
 #include "tool/instrument/ir.h"
-#include "tool/instrument/outliner.h"
+#include "tool/instrument/memory_access.h"
 #include "tool/instrument/simulator_ir.h"
-#include "tool/instrument/split_blocks.h"
 #include "tool/runtime/fastpath.h"
 #include "tool/runtime/transfer.h"
 
 #define REGISTER(field) ((Int)(REGISTERS_OFFSET + offsetof(Registers, field)))
 
-enum {
-    SP_OFFSET = offsetof(VexGuestArchState, GUEST_SP),
-    FP_OFFSET = offsetof(VexGuestArchState, GUEST_FP)
-};
-
-// Where a value comes from. The frame pointer counts as near the stack pointer.
-typedef enum __attribute__((packed)) { ELSEWHERE, NEAR_SP, SP_PLUS_VARIABLE } SpOrigin;
+enum { SP_OFFSET = offsetof(VexGuestArchState, GUEST_SP) };
 
 typedef struct {
     const IRSB *in;
     IRSB *out;
-    SpOrigin *origins; // of each temporary
-    Outline *outline;
+    const Outline *outline;
+    ULong *tally;
     Bool has_loaded_sp;
-    Int last_fault; // after this statement nothing reads the program counter, which each exit sets
+    Bool has_counted_early; // Registers.counted is set
 } Instrumenter;
-
-static SpOrigin origin_of(const Instrumenter *state, const IRExpr *value)
-{
-    switch (value->tag) {
-    case Iex_Get:
-        return value->Iex.Get.offset == SP_OFFSET || value->Iex.Get.offset == FP_OFFSET ? NEAR_SP
-                                                                                        : ELSEWHERE;
-    case Iex_RdTmp:
-        return state->origins[value->Iex.RdTmp.tmp];
-    case Iex_Binop: {
-        // alloca() subtracts its size; to add a variable may be to go somewhere else.
-        SpOrigin origin = origin_of(state, value->Iex.Binop.arg1);
-        Bool adds_variable =
-            value->Iex.Binop.op == WORD_OP(Add) && value->Iex.Binop.arg2->tag != Iex_Const;
-        return origin == NEAR_SP && adds_variable ? SP_PLUS_VARIABLE : origin;
-    }
-    default:
-        return ELSEWHERE;
-    }
-}
-
-static SpLoad kind_of_load(const IRSB *in, SpOrigin origin)
-{
-    if (in->jumpkind == Ijk_Ret)
-        return origin == SP_PLUS_VARIABLE ? FREES_ARGUMENTS : FREES_FRAME;
-    Bool jumps = in->next->tag != Iex_Const && in->jumpkind != Ijk_Call;
-    return jumps || origin == SP_PLUS_VARIABLE ? FREES_NOTHING : FREES_VARIABLES;
-}
-
-// Only a stack pointer that comes from elsewhere can mean a longjmp or a switch of stacks.
-static void note_new_sp(Instrumenter *state, IRExpr *sp)
-{
-    SpOrigin origin = origin_of(state, sp);
-    if (origin == NEAR_SP || typeOfIRExpr(state->in->tyenv, sp) != WORD_TYPE)
-        return;
-    ir_call(state->out, NULL, HELPER(transfer_load_sp),
-            mkIRExprVec_3(ir_get(state->out, WORD_TYPE, SP_OFFSET), sp,
-                          ir_word(kind_of_load(state->in, origin))));
-    state->has_loaded_sp = True;
-    state->outline->is_plain = False;
-}
 
 static void copy_statements(Instrumenter *state, Int first, Int end)
 {
+    IRSB *out = state->out;
+    const LoadOfSp *load = &state->outline->load_of_sp;
     for (Int i = first; i < end; i++) {
         IRStmt *statement = state->in->stmts[i];
-        if (statement->tag == Ist_NoOp ||
-            (i > state->last_fault && ir_is_put_of(statement, state->in->offsIP)))
-            continue;
-        if (statement->tag == Ist_WrTmp)
-            state->origins[statement->Ist.WrTmp.tmp] = origin_of(state, statement->Ist.WrTmp.data);
-        if (ir_is_put_of(statement, SP_OFFSET) && !state->has_loaded_sp)
-            note_new_sp(state, statement->Ist.Put.data);
-        addStmtToIRSB(state->out, statement);
+        if (i == load->statement) {
+            ir_call(out, NULL, HELPER(transfer_load_sp),
+                    mkIRExprVec_3(ir_get(out, WORD_TYPE, SP_OFFSET), statement->Ist.Put.data,
+                                  ir_word(load->kind)));
+            state->has_loaded_sp = True;
+        }
+        if (statement->tag != Ist_NoOp)
+            addStmtToIRSB(out, statement);
     }
 }
 
@@ -158,6 +112,14 @@ static void advance_clocks(IRSB *out, const Run *run)
     }
 }
 
+static void add_to_tally(IRSB *out, ULong *tally, const Block *block)
+{
+    ULong cost[MAX_STATIC_EVENTS] = {0};
+    block_add_cost(block, 1, cost);
+    IRExpr *place = ir_pointer(tally);
+    ir_store(out, place, 0, ir_add64(out, ir_load(out, Ity_I64, place, 0), cost[IR_INDEX]));
+}
+
 static void enter(IRSB *out, IRExpr *guard, TransferHelper *helper, const Block *site,
                   IRExpr *target)
 {
@@ -190,6 +152,15 @@ static void jump_indirectly(const Instrumenter *state, const Run *run)
     enter(out, is_far, fastpath_helpers()->indirect_jump, site, target);
 }
 
+// As a string instruction does, after its test of the count.
+static Bool goes_on_to_memory(const IRSB *in, Int index)
+{
+    for (; index < in->stmts_used && in->stmts[index]->tag != Ist_IMark; index++)
+        if (memory_effect(in, in->stmts[index]).address)
+            return True;
+    return False;
+}
+
 static void leave_by_side_exit(Instrumenter *state, const Run *run)
 {
     const IRStmt *exit = state->in->stmts[run->counted];
@@ -199,7 +170,19 @@ static void leave_by_side_exit(Instrumenter *state, const Run *run)
     copy_statements(state, run->counted, run->counted + 1);
     if (run->block->flags & BLOCK_COUNTS_PASSES)
         increment(state->out, run->block->slot + 1);
+    Bool may_fault = goes_on_to_memory(state->in, run->counted + 1);
+    if (may_fault)
+        ir_put(state->out, REGISTER(counted), ir_pointer(run->block));
     copy_statements(state, run->counted + 1, run->end);
+    state->has_counted_early = may_fault;
+}
+
+// Nothing that is left of the block's instructions can fault.
+static void note_finished(Instrumenter *state)
+{
+    if (state->has_counted_early)
+        ir_put(state->out, REGISTER(counted), ir_pointer(NULL));
+    state->has_counted_early = False;
 }
 
 static void leave(const Instrumenter *state, const Run *run)
@@ -252,58 +235,35 @@ static void instrument_run(Instrumenter *state, const Run *run)
     copy_statements(state, run->first, first);
     if (run->checks_function)
         check_function(out, run->block);
-    if (faults_are_exact())
-        ir_put(out, REGISTER(unfinished), ir_pointer(run->block));
+    ir_put(out, REGISTER(unfinished), ir_pointer(run->block));
     allocation_ir_note_request(out, run->block);
     copy_statements(state, first, run->counted);
 
     // The store comes first, since the back end may delay a load of the guest's past anything else.
     IRExpr *runs = increment(out, run->block->slot);
     advance_clocks(out, run);
-    if (faults_are_exact())
-        ir_put(out, REGISTER(unfinished), ir_pointer(NULL));
+    if (state->tally)
+        add_to_tally(out, state->tally, run->block);
+    ir_put(out, REGISTER(unfinished), ir_pointer(NULL));
+    note_finished(state);
     simulator_ir_add(out, run, REGISTER(simulator));
     allocation_ir_count(out, run->block);
     if (run->block->flags & BLOCK_HAS_SIDE_EXIT)
         leave_by_side_exit(state, run);
+    if (run->end == state->outline->end || state->in->stmts[run->end]->tag == Ist_IMark)
+        note_finished(state);
     if (can_exit_directly(state, run))
         leave_by_direct_exits(state, run, runs);
     else
         leave(state, run);
 }
 
-static Int last_memory_access(const IRSB *in)
+IRSB *instrument_superblock(const IRSB *in, const Outline *outline, ULong *tally)
 {
-    for (Int i = in->stmts_used - 1; i >= 0; i--) {
-        const IRStmt *statement = in->stmts[i];
-        Bool is_pure = statement->tag == Ist_WrTmp
-                           ? statement->Ist.WrTmp.data->tag != Iex_Load
-                           : statement->tag == Ist_Put || statement->tag == Ist_IMark ||
-                                 statement->tag == Ist_NoOp || statement->tag == Ist_AbiHint ||
-                                 statement->tag == Ist_Exit;
-        if (!is_pure)
-            return i;
-    }
-    return -1;
-}
-
-IRSB *instrument_superblock(IRSB *in, Function *origin, Bool is_redirected, Outline *outline)
-{
-    Int last_fault = faults_are_exact() ? in->stmts_used : last_memory_access(in);
-    Splitter splitter;
-    Int first = splitter_start(&splitter, in, origin, is_redirected);
-    SizeT size = (in->tyenv->types_used + 1) * sizeof(SpOrigin);
-    Instrumenter state = {.in = in,
-                          .out = deepCopyIRSBExceptStmts(in),
-                          .origins = VG_(memset)(LibVEX_Alloc(size), ELSEWHERE, size),
-                          .outline = outline,
-                          .last_fault = last_fault};
-    outliner_start(outline, &splitter, first);
-    copy_statements(&state, 0, first);
-    for (Run run; splitter_next(&splitter, &run);) {
-        outliner_add(outline, in, &run, last_fault);
-        instrument_run(&state, &run);
-    }
-    copy_statements(&state, splitter.end, in->stmts_used);
+    Instrumenter state = {in, deepCopyIRSBExceptStmts(in), outline, tally, False, False};
+    copy_statements(&state, 0, outline->first);
+    for (UInt i = 0; i < outline->run_count; i++)
+        instrument_run(&state, &outline->runs[i]);
+    copy_statements(&state, outline->end, in->stmts_used);
     return state.out;
 }

@@ -11,7 +11,7 @@
 #include "pub_tool_tooliface.h"
 #include "tool/instrument/outline.h"
 
-// `origin` is the running function, if there is one.
-IRSB *instrument_superblock(IRSB *in, Function *origin, Bool is_redirected, Outline *outline);
+// The instructions that run are also added to `*tally`, unless that is NULL.
+IRSB *instrument_superblock(const IRSB *in, const Outline *outline, ULong *tally);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "global.h"
 #include "pub_tool_tooliface.h"
-#include "tool/base/options.h"
 
 #if VG_WORDSIZE == 8
 #define WORD_TYPE Ity_I64

@@ -58,3 +58,9 @@ MemoryEffect memory_effect(const IRSB *in, const IRStmt *statement)
         return (MemoryEffect){0};
     }
 }
+
+IRTemp memory_loaded_into(const IRStmt *statement)
+{
+    Bool loads = statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag == Iex_Load;
+    return loads ? statement->Ist.WrTmp.tmp : IRTemp_INVALID;
+}

@@ -14,5 +14,7 @@ typedef struct {
 } MemoryEffect;
 
 MemoryEffect memory_effect(const IRSB *in, const IRStmt *statement);
+// The temporary that a plain load sets, or IRTemp_INVALID for any other statement.
+IRTemp memory_loaded_into(const IRStmt *statement);
 
 #endif

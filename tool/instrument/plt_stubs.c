@@ -3,8 +3,9 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_vki.h"
+#include "tool/core/translator.h"
+#include "tool/instrument/code_rights.h"
 #include "tool/instrument/ir.h"
-#include "tool/instrument/translation.h"
 #include "tool/symbols/functions.h"
 
 #if defined(VGA_amd64)
@@ -23,49 +24,45 @@ static Bool starts_with(Addr code, const HChar *bytes)
 }
 
 // [endbr64] [bnd] jmp *slot(%rip)
-static void append_stub(IRSB *block, Range stub)
+static void append_stub(IRSB *block, Range stub, AppendedStub *appended)
 {
     enum { JUMP_LENGTH = 6, OFFSET_LENGTH = 4, LONGEST_STUB = 11 };
-    if (!VG_(am_is_valid_for_client)(stub.start, LONGEST_STUB, VKI_PROT_READ))
+    if (!VG_(am_is_valid_for_client)(stub.start, LONGEST_STUB, VKI_PROT_READ | VKI_PROT_EXEC))
         return;
     Addr jump = stub.start + (starts_with(stub.start, "\xF3\x0F\x1E\xFA") ? 4 : 0);
     Addr end = jump + starts_with(jump, "\xF2") + JUMP_LENGTH;
     if (end > stub.end || !starts_with(end - JUMP_LENGTH, "\xFF\x25") ||
-        !translation_may_copy((Range){stub.start, end}))
+        !code_is_fixed((Range){stub.start, end}) || core_redirects(stub.start))
         return;
     Int offset;
     VG_(memcpy)(&offset, (const void *)(end - OFFSET_LENGTH), sizeof offset);
+    appended->code = (Range){stub.start, end};
+    appended->slot = end + offset;
     if (jump != stub.start)
         addStmtToIRSB(block, IRStmt_IMark(stub.start, jump - stub.start, 0));
     addStmtToIRSB(block, IRStmt_IMark(jump, end - jump, 0));
-    block->next = ir_load(block, Ity_I64, ir_word(end + offset), 0);
+    ir_put(block, block->offsIP, ir_word(jump)); // for a fault
+    block->next = ir_load(block, Ity_I64, ir_word(appended->slot), 0);
 }
 
-Int plt_stubs_append(IRSB *block)
+AppendedStub plt_stubs_append(IRSB *block)
 {
-    Int own_statements = block->stmts_used;
-    // A fault in the copy would seem to come from the call, which the program might then repeat.
-    if (faults_are_exact() || block->next->tag != Iex_Const || last_instruction_may_exit(block) ||
+    AppendedStub appended = {.first_statement = block->stmts_used};
+    if (block->next->tag != Iex_Const || last_instruction_may_exit(block) ||
         (block->jumpkind != Ijk_Call && block->jumpkind != Ijk_Boring))
-        return own_statements;
+        return appended;
     Addr target = block->next->Iex.Const.con->Ico.U64;
     const Function *stub = functions_region_at(target).function;
     if (stub && function_is_skipped_stub(stub) && stub->range.start == target)
-        append_stub(block, stub->range);
-    return own_statements;
+        append_stub(block, stub->range, &appended);
+    return appended;
 }
 
 #else
 
-Int plt_stubs_append(IRSB *block)
+AppendedStub plt_stubs_append(IRSB *block)
 {
-    return block->stmts_used;
+    return (AppendedStub){.first_statement = block->stmts_used};
 }
 
 #endif
-
-Addr plt_stubs_slot(const IRSB *block)
-{
-    const IRExpr *load = block->stmts[block->stmts_used - 1]->Ist.WrTmp.data;
-    return address_in(load->Iex.Load.addr->Iex.Const.con);
-}

@@ -7,10 +7,13 @@
 #include "global.h"
 #include "pub_tool_tooliface.h"
 
+typedef struct {
+    Int first_statement; // past the superblock's last one, if there is no stub
+    Range code;          // whatever runs the superblock has to go when this is discarded
+    Addr slot;           // where the stub finds its target, or 0 if there is no stub
+} AppendedStub;
+
 // If the superblock ends by going to a plain stub, appends the stub's instructions to it.
-// Returns the number of statements that it had.
-Int plt_stubs_append(IRSB *block);
-// Where the stub that has just been appended finds its target.
-Addr plt_stubs_slot(const IRSB *block);
+AppendedStub plt_stubs_append(IRSB *block);
 
 #endif

@@ -4,7 +4,6 @@
 #include "tool/base/arch.h"
 #include "tool/instrument/ir.h"
 #include "tool/instrument/line_checks.h"
-#include "tool/instrument/translation.h"
 
 // A slot that has been checked: `offset` bytes from `base`.
 typedef struct {
@@ -119,8 +118,7 @@ static void instrument_accesses(IRSB *out, const Run *run, Int simulator_offset)
     IRExpr **arguments = mkIRExprVec_1(ir_pointer(block));
     if (options.cacheuse) {
         ir_call(out, NULL, HELPER(simulators_use_lines), arguments);
-    } else if (!hits_are_simple || translation_stays_cold(block)) {
-        // Cold code would spend more on translating the checks than it gains by them.
+    } else if (!hits_are_simple) {
         ir_call(out, NULL, HELPER(simulators_run), arguments);
     } else {
         ir_call(out, check_all(&checker), HELPER(simulators_access), arguments);

@@ -10,7 +10,7 @@
 #ifndef ARCGRIND_INSTRUMENT_SIMULATOR_IR_H
 #define ARCGRIND_INSTRUMENT_SIMULATOR_IR_H
 
-#include "tool/instrument/split_blocks.h"
+#include "tool/instrument/outline.h"
 
 // `simulator_offset` is where the guest state holds the address of `simulator`.
 void simulator_ir_add(IRSB *out, const Run *run, Int simulator_offset);

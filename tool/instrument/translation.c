@@ -2,165 +2,114 @@
 #include "tool/instrument/translation.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcsetjmp.h"
 #include "pub_tool_options.h"
 #include "tool/core/translator.h"
-#include "tool/base/options.h"
+#include "tool/instrument/code_rights.h"
+#include "tool/instrument/exact_faults.h"
+#include "tool/instrument/fused_arithmetic.h"
+#include "tool/instrument/instrument.h"
+#include "tool/instrument/memory_access.h"
+#include "tool/runtime/threads.h"
 
-VexTranslateResult translation_by_vex(VexTranslateArgs *request) __asm__("__real_LibVEX_Translate");
-VexTranslateResult translation_make(VexTranslateArgs *request) __asm__("__wrap_LibVEX_Translate");
+// What --px-default and --px-file-backed say. Faults are at least that exact in any case.
+static VexRegisterUpdates counted_updates, counted_updates_in_files;
 
-__typeof__(sanityCheckIRSB) check_by_vex __asm__("__real_sanityCheckIRSB");
-__typeof__(sanityCheckIRSB) translation_check __asm__("__wrap_sanityCheckIRSB");
-
-static const VexTranslateArgs *current;
-static TranslationListener listener;
-static Outline outline;
-static const IRSB *instrumented_by_us;
-static __typeof__((VexTranslateArgs){0}.instrument1) instrument_by_core;
-
-void translation_listen(TranslationListener new_listener)
+// Chasing hides calls and runs instructions that the program skips; unrolling repeats them.
+static void keep_blocks_plain(void)
 {
-    listener = new_listener;
+    VG_(clo_vex_control).guest_chase = False;
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
 }
 
-Bool translation_stays_cold(const Block *block)
+void translation_set_defaults(void)
 {
-    return listener.can_run && outline.is_plain && listener.can_run(block);
+    keep_blocks_plain();
+    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
+    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 }
 
-Outline *translation_outline(void)
+void translation_init(void)
 {
-    return &outline;
+    VexControl *settings = &VG_(clo_vex_control);
+    if (settings->guest_chase || settings->iropt_unroll_thresh)
+        VG_(fmsg)("Warning: exact counts need --vex-guest-chase=no and "
+                  "--vex-iropt-unroll-thresh=0, so those are used.\n");
+    keep_blocks_plain();
+    counted_updates = settings->iropt_register_updates_default;
+    counted_updates_in_files = VG_(clo_px_file_backed);
+    settings->iropt_register_updates_default = VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
+    code_rights_init();
 }
 
-IRSB *translation_note_instrumented(IRSB *instrumented)
+static VexRegisterUpdates counted_updates_at(Addr address)
 {
-    instrumented_by_us = instrumented;
-    return instrumented;
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+    return segment && segment->kind == SkFileC ? counted_updates_in_files : counted_updates;
 }
 
-// The core calls the tool, and then adds the debugger's checks to a new superblock if any are due.
-static IRSB *instrument(void *closure, IRSB *in, const VexGuestLayout *layout,
-                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
-                        IRType host_word)
+void translation_set_for_running(Int instructions)
 {
-    instrumented_by_us = NULL;
-    IRSB *out = instrument_by_core(closure, in, layout, extents, host, guest_word, host_word);
-    outline.is_plain &= out == instrumented_by_us;
-    return out;
+    *core_vex_settings() = VG_(clo_vex_control);
+    if (instructions)
+        core_vex_settings()->guest_max_insns = instructions;
 }
 
-// Not one that bypasses a redirection, or that is made to be printed or profiled.
-static Bool is_ordinary(const VexTranslateArgs *request)
+void translation_set_for_counting(Addr address)
 {
-    return request->disp_cp_xindir && !request->traceflags && !request->addProfInc;
+    translation_set_for_running(0);
+    core_vex_settings()->iropt_register_updates_default = counted_updates_at(address);
 }
 
-// VEX's checks find only faults of its own and of ours, and take a seventh of a short run.
-void translation_check(const IRSB *code, const HChar *step, Bool must_be_flat, IRType word)
+static Bool optimises_twice(void)
 {
-    if (options.check_ir)
-        check_by_vex(code, step, must_be_flat, word);
+    return options.cache_sim && threads_are_instrumented();
 }
 
-static Bool needs_self_check(Range code)
+void translation_prepare(Addr address)
 {
-    VexGuestExtents extents = {.base = {code.start}, .len = {code.end - code.start}, .n_used = 1};
-    VexRegisterUpdates unused = VG_(clo_vex_control).iropt_register_updates_default;
-    return current->needs_self_check(current->callback_opaque, &unused, &extents) != 0;
+    Bool needs_check = code_needs_check((Range){address, address + 1});
+    core_swap_code_checks(needs_check ? CHECK_ALL_CODE : CHECK_NO_CODE);
+    translation_set_for_running(0);
+    if (optimises_twice())
+        core_vex_settings()->iropt_level = 0;
 }
 
-// The translation itself could change writable code, before it gets to the copy.
-static Bool is_read_only(Range code)
+// The array has room for the temporaries that optimising and a PLT stub add, whose loads count.
+static const Bool *find_counted_loads(const IRSB *in, const IRSB *as_counted, const IRSB *as_run)
 {
-    const NSegment *segment = VG_(am_find_nsegment)(code.start);
-    return segment && segment->hasR && !segment->hasW && code.end - 1 <= segment->end;
+    enum { ADDED_FOR_STUB = 1 };
+    SizeT count = MAX(as_counted->tyenv->types_used, as_run->tyenv->types_used) + ADDED_FOR_STUB;
+    Bool *is_counted = VG_(memset)(LibVEX_Alloc(count), True, count);
+    VG_(memset)(is_counted, False, in->tyenv->types_used);
+    for (Int i = 0; i < as_counted->stmts_used; i++)
+        if (memory_loaded_into(as_counted->stmts[i]) != IRTemp_INVALID)
+            is_counted[memory_loaded_into(as_counted->stmts[i])] = True;
+    return is_counted;
 }
 
-Bool translation_may_copy(Range code)
+IRSB *translation_instrument(IRSB *in, Function *origin, Bool is_redirected,
+                             VexGuestExtents *extents, ULong *tally)
 {
-    VexGuestExtents *extents = current ? current->guest_extents : NULL;
-    if (!extents || extents->n_used == COUNT_OF(extents->base) || !is_read_only(code) ||
-        !current->chase_into_ok(current->callback_opaque, code.start) || needs_self_check(code))
-        return False;
-    extents->base[extents->n_used] = code.start;
-    extents->len[extents->n_used++] = code.end - code.start;
-    return True;
-}
-
-#if defined(VGA_arm64) && defined(__clang__)
-
-// Clang lacks the setjmp that the core's header uses here, so VEX's failures stay fatal.
-static Bool attempt(VexTranslateArgs *request, VexTranslateResult *result)
-{
-    *result = translation_by_vex(request);
-    return result->status != VexTransOutputFull;
-}
-
-#else
-
-static VG_MINIMAL_JMP_BUF(after_failure);
-static XArray *held_messages;
-
-static __attribute__((noreturn)) void give_up(void)
-{
-    VG_MINIMAL_LONGJMP(after_failure);
-}
-
-static void hold_message(const HChar *text, SizeT size)
-{
-    if (!held_messages)
-        held_messages = NEW_ARRAY(HChar);
-    VG_(addBytesToXA)(held_messages, text, (Word)size);
-}
-
-// The tool's own state survives a failure, since only the building of IR uses VEX's memory.
-static NEVER_INLINE Bool translate_or_fail(VexTranslateArgs *request, VexTranslateResult *result)
-{
-    if (VG_MINIMAL_SETJMP(after_failure))
-        return False;
-    *result = translation_by_vex(request);
-    return result->status != VexTransOutputFull;
-}
-
-// What VEX says during an attempt is shown only if the attempt succeeds.
-static Bool attempt(VexTranslateArgs *request, VexTranslateResult *result)
-{
-    VexHandlers usual = core_swap_vex_handlers((VexHandlers){give_up, hold_message});
-    Bool has_succeeded = translate_or_fail(request, result);
-    core_swap_vex_handlers(usual);
-    if (held_messages) {
-        if (has_succeeded && VG_(sizeXA)(held_messages))
-            usual.log(VG_(indexXA)(held_messages, 0), VG_(sizeXA)(held_messages));
-        VG_(deleteXA)(held_messages);
-        held_messages = NULL;
+    Setting setting = {origin, is_redirected, NULL};
+    const IRSB *as_decoded = in, *as_counted = NULL;
+    if (optimises_twice()) {
+        Addr address = extents->base[0];
+        core_vex_settings()->iropt_level = VG_(clo_vex_control).iropt_level;
+        as_counted = core_optimise(deepCopyIRSB(in), address, counted_updates_at(address));
+        in = core_optimise(deepCopyIRSB(in), address, VexRegUpdAllregsAtEachInsn);
     }
-    return has_succeeded;
-}
+    in = fused_arithmetic_rewrite(in);
+    exact_faults_delay_registers(in);
+    if (!threads_are_instrumented())
+        return in;
+    if (as_counted)
+        setting.counted_loads = find_counted_loads(as_decoded, as_counted, in);
 
-#endif
-
-// A failure that is not for lack of room comes back with one instruction, and VEX then reports it.
-VexTranslateResult translation_make(VexTranslateArgs *request)
-{
-    VexTranslateResult result;
-    Int usual_length = VG_(clo_vex_control).guest_max_insns, length = usual_length;
-    current = request;
-    instrument_by_core = request->instrument1;
-    request->instrument1 = instrument;
-    while (length > 1 && !attempt(request, &result)) {
-        length /= 2;
-        core_set_superblock_length(length);
-        if (VG_(clo_verbosity) > 1)
-            VG_(dmsg)("VEX cannot translate the code at 0x%lx; trying %d instructions at most\n",
-                      request->guest_bytes_addr, length);
+    // With a stub's extent, the core discards the translation with it and stops at its breakpoints.
+    Outline outline = outline_superblock(in, &setting);
+    if (outline.stub.slot) {
+        extents->base[extents->n_used] = outline.stub.code.start;
+        extents->len[extents->n_used++] = outline.stub.code.end - outline.stub.code.start;
     }
-    if (length <= 1)
-        result = translation_by_vex(request);
-    core_set_superblock_length(usual_length);
-    current = NULL;
-    if (listener.adopt && result.status == VexTransOK && is_ordinary(request))
-        listener.adopt(request, &outline);
-    return result;
+    return instrument_superblock(in, &outline, tally);
 }

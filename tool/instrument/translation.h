@@ -1,38 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Stands between the core and VEX while a superblock is translated: the linker diverts the core's
-// call of LibVEX_Translate() to here.
+// How VEX is set for each superblock, and the way from its IR to the instrumented IR.
 //
-// VEX has fixed amounts of memory, spill slots and room for code. A row of gathers or masked stores
-// comes close to them even without a tool, and no estimate from the IR is safe. So a translation
-// that fails is made again from fewer instructions, and all others stay as Callgrind has them.
+// Faults are exact only if VEX keeps every register up to date. Callgrind lets it keep fewer, and
+// the optimiser then drops some loads whose values are never used. So with the cache simulator a
+// superblock is optimised both ways: one runs, and the other says which of its loads count.
 #ifndef ARCGRIND_INSTRUMENT_TRANSLATION_H
 #define ARCGRIND_INSTRUMENT_TRANSLATION_H
 
+#include "global.h"
 #include "libvex.h"
-#include "tool/instrument/outline.h"
+#include "pub_tool_tooliface.h"
+#include "tool/symbols/functions.h"
 
-// Whoever runs hot code in the place of translations.
-typedef struct {
-    // Hears of each translation that the core will keep and chain, and may change its host code.
-    void (*adopt)(const VexTranslateArgs *translation, const Outline *outline);
-    // Whether it could run the block, in a plain superblock. A wrong answer costs only time.
-    Bool (*can_run)(const Block *block);
-} TranslationListener;
+// These come before the core's options are read, and after.
+void translation_set_defaults(void);
+void translation_init(void);
 
-void translation_listen(TranslationListener listener);
-// Whether the translation that is being made will run the block only while it is cold.
-Bool translation_stays_cold(const Block *block);
-
-// The instrumenter fills this in, and then says which IR it has made.
-Outline *translation_outline(void);
-IRSB *translation_note_instrumented(IRSB *instrumented);
-
-// Asks to copy more of the program's code into the translation that is being made. If this returns
-// True, the core treats that code as part of it: it discards the translation with the code, and
-// stops at the breakpoints in it, for which each copied instruction needs an IMark.
-//
-// It returns False for code that must run from a translation of its own: code that the core would
-// redirect, refuse to run or check for changes each time, and code that the program can write.
-Bool translation_may_copy(Range code);
+// Sets VEX to translate at most so many instructions, or as many as it usually does if that is 0.
+void translation_set_for_running(Int instructions);
+// Sets VEX's front end to give the IR whose accesses are counted.
+void translation_set_for_counting(Addr address);
+// The core is about to translate the code at the address.
+void translation_prepare(Addr address);
+// `origin` is the running function, if there is one. The extents may gain one. `tally` is as for
+// instrument_superblock().
+IRSB *translation_instrument(IRSB *in, Function *origin, Bool is_redirected,
+                             VexGuestExtents *extents, ULong *tally);
 
 #endif

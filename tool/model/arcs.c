@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/model/arcs.h"
 
-// Those with a path at either end are apart, so that a sweep need not look at the others.
-static KeyedTable arcs = KEYED_TABLE(ArcKey), path_arcs = KEYED_TABLE(ArcKey);
+static KeyedTable arcs = KEYED_TABLE(ArcKey);
 static KeyedTable jumps = KEYED_TABLE(JumpKey);
 static Arc *armed;
 static const Function watches_nothing;
@@ -10,12 +9,10 @@ static UInt active_internal_calls; // they are no recursion, so nothing reads th
 
 Arc *arc_for(ArcKey key)
 {
-    Bool has_path = key.callee->key.path || (key.caller && key.caller->key.path);
-    KeyedTable *table = has_path ? &path_arcs : &arcs;
-    Arc *arc = keyed_find(table, &key);
+    Arc *arc = keyed_find(&arcs, &key);
     if (!arc) {
         const ContextKey *callee = &key.callee->key;
-        arc = keyed_add(table, &key, sizeof *arc + events.count * sizeof(ULong));
+        arc = keyed_add(&arcs, &key, sizeof *arc + events.count * sizeof(ULong));
         arc->target = DISARMED;
         arc->active = key.is_internal ? &active_internal_calls : &callee->function->symbol->active;
         arc->watcher = &watches_nothing;
@@ -46,6 +43,7 @@ void arc_add(Arc *arc, ULong calls, const ULong *cost)
 
 void arc_retract_call(Arc *arc)
 {
+    counters_recall(arc->key.callee->key.function);
     arc->target = DISARMED;
     arc->calls -= arc->calls > 0;
 }
@@ -90,28 +88,11 @@ void arc_arm(Arc *arc, Addr target, Addr return_to)
 
 void arcs_disarm_all(void)
 {
+    counters_recall(NULL);
     for (; armed; armed = armed->next_armed) {
         armed->target = DISARMED;
-        armed->landing = NULL;
         armed->was_armed = False;
     }
-}
-
-static Bool is_spare_arc(void *record)
-{
-    const Arc *arc = record;
-    return context_is_spare(arc->key.caller) || context_is_spare(arc->key.callee);
-}
-
-static Bool is_spare_jump(void *record)
-{
-    return context_is_spare(((const Jump *)record)->key.context);
-}
-
-void arcs_sweep(void)
-{
-    keyed_sweep(&path_arcs, is_spare_arc);
-    keyed_sweep(&jumps, is_spare_jump);
 }
 
 UInt arcs_count(void)

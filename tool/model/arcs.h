@@ -27,7 +27,7 @@ typedef struct Arc {
     UInt least_active, active_span; // the values of it for which this is the right arc
     const Scope *scope;             // the inlined calls that it keeps open
     const Function *watcher; // the callee, or one that watches nothing if levels do not matter
-    const void *landing;     // where a copy of the site goes on after the return, or NULL
+    PathNode *last_path, *last_entry; // where it was last taken from, and the node that it led to
     ULong calls;
     ULong cost[];
 } Arc;
@@ -57,8 +57,6 @@ void arcs_clear(Context *context);
 // The arc has just been taken to `target`, and its callee's open calls include this one.
 void arc_arm(Arc *arc, Addr target, Addr return_to);
 void arcs_disarm_all(void);
-// Frees the arcs and jumps of spare contexts. They must have been cleared, and all arcs disarmed.
-void arcs_sweep(void);
 UInt arcs_count(void);
 
 Jump *jumps_add(JumpKey key, ULong count);

@@ -48,11 +48,11 @@ static UWord hash_of(const Block *block)
 
 static void reserve_slots(Block *block)
 {
-    Bool has_arc = (block->flags & BLOCK_TRANSFERS) != 0;
+    UInt for_arc = block->flags & BLOCK_TRANSFERS ? 1 + counters_slots_per_record() : 0;
     UInt counts = block->flags & BLOCK_COUNTS_PASSES ? 2 : 1;
-    block->slot = counters_reserve(block->function, counts + has_arc + (block->probe_count > 0));
+    block->slot = counters_reserve(block->function, counts + for_arc + (block->probe_count > 0));
     block->arc_slot = block->slot + counts;
-    block->dynamic_slot = block->arc_slot + has_arc;
+    block->dynamic_slot = block->arc_slot + for_arc;
 }
 
 const Block *blocks_intern(Block *draft)

@@ -51,7 +51,7 @@ typedef struct {
 enum {
     BLOCK_HAS_SIDE_EXIT = 1,
     BLOCK_COUNTS_PASSES = 2, // how often the side exit is not taken, in the slot after its count
-    BLOCK_TRANSFERS = 4,     // may leave the function, and so caches an arc
+    BLOCK_TRANSFERS = 4, // may leave the function, and so caches an arc; a record may follow that
     BLOCK_CALLS = 8
 };
 
@@ -91,6 +91,15 @@ static inline void block_add_cost(const Block *block, ULong times, ULong *cost)
 {
     for (UInt i = 0; i < block->instruction_count; i++)
         instruction_add_cost(&block->instructions[i], times, cost);
+}
+
+// The first of this kind, or NULL.
+static inline const Probe *block_probe(const Block *block, ProbeKind kind)
+{
+    for (UInt i = 0; i < block->probe_count; i++)
+        if (block->probes[i].kind == kind)
+            return &block->probes[i];
+    return NULL;
 }
 
 // The instruction that leaves the block.

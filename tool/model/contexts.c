@@ -3,10 +3,8 @@
 
 #include "pub_tool_deduppoolalloc.h"
 
-// Those with a path are apart, so that a sweep need not look at the others.
-static KeyedTable contexts = KEYED_TABLE(ContextKey), path_contexts = KEYED_TABLE(ContextKey);
+static KeyedTable contexts = KEYED_TABLE(ContextKey);
 static DedupPoolAlloc *caller_chains;
-static SizeT path_memory;
 
 // `nearest`, if any, followed by the others, cut to a length.
 static const Symbol *const *chain_of(const Symbol *nearest, const Symbol *const *others,
@@ -27,33 +25,15 @@ static const Symbol *const *chain_of(const Symbol *nearest, const Symbol *const 
     return VG_(allocEltDedupPA)(caller_chains, length * sizeof(Symbol *), chain);
 }
 
-// With as much again for its arcs.
-static SizeT memory_of(const Context *context)
-{
-    return 2 * sizeof *context + context->key.function->capacity * sizeof(Counter);
-}
-
 static Context *context_for(const ContextKey *key)
 {
-    KeyedTable *table = key->path ? &path_contexts : &contexts;
-    Context *context = keyed_find(table, key);
+    Context *context = keyed_find(&contexts, key);
     if (context)
         return context;
-    context = keyed_add(table, key, sizeof *context);
+    context = keyed_add(&contexts, key, sizeof *context);
     counters_init(&context->counters, key->function);
 
-    if (key->path) {
-        ContextKey pathless = *key;
-        pathless.path = NULL;
-        pathless.host = key->host ? key->host->pathless : NULL;
-        context->pathless = context_for(&pathless);
-        context->shown = context->pathless->shown;
-        path_memory += memory_of(context);
-        return context;
-    }
-    context->pathless = context;
     ContextKey shown = *key;
-    shown.folded = NULL;
     shown.callers = chain_of(NULL, key->callers, key->function->symbol->options.callers);
     shown.host = key->host ? key->host->shown : NULL;
     context->shown = context_for(&shown);
@@ -66,22 +46,6 @@ static const Symbol *const *callers_for(const Context *caller, const Function *c
     const Symbol *symbol = caller->key.function->symbol;
     return symbol == callee->symbol ? caller->key.callers
                                     : chain_of(symbol, caller->key.callers, options.most_callers);
-}
-
-static FoldedNode *folded_for(const Context *caller, const Block *site, const Function *callee)
-{
-    if (!caller->key.folded)
-        return NULL;
-    return folded_tree_call(caller->key.folded, block_last_scope(site), callee->symbol);
-}
-
-static PathNode *path_for(Context *caller, const Block *site, const Function *callee,
-                          const ThreadProfile *profile)
-{
-    PathNode *from = profile->paths;
-    if (caller && caller->key.path)
-        from = call_tree_inlined(caller->key.path, context_scope_of_call(caller, site, callee));
-    return from ? call_tree_entry(from, callee->symbol)->continues : NULL;
 }
 
 static Bool is_hidden(const Context *caller, const Function *callee)
@@ -104,18 +68,10 @@ Context *context_for_call(Context *caller, const Block *site, Function *callee,
     if (is_hidden(caller, callee)) {
         key.host_site = context_visible_site(caller, site);
         key.host = profile ? context_visible(caller) : NULL;
-        key.path = profile ? caller->key.path : NULL;
     } else if (profile) {
         key.level = symbol_level(symbol);
         key.inlined_levels = options.inline_frames ? nesting_levels_for(callee) : NULL;
-        key.path = path_for(caller, site, callee, profile);
-        if (caller) {
-            key.callers = callers_for(context_visible(caller), callee);
-            key.folded =
-                folded_for(context_visible(caller), context_visible_site(caller, site), callee);
-        } else if (options.stacks_file) {
-            key.folded = folded_tree_call(folded_tree_base(), NULL, symbol);
-        }
+        key.callers = caller ? callers_for(context_visible(caller), callee) : NULL;
     }
     return context_for(&key);
 }
@@ -147,25 +103,4 @@ Name *context_name(const Context *context, Name *name, UWord level)
 UInt contexts_count(void)
 {
     return keyed_count(&contexts);
-}
-
-SizeT contexts_path_memory(void)
-{
-    return path_memory;
-}
-
-static Bool drop_if_spare(void *record)
-{
-    Context *context = record;
-    if (context_is_spare(context))
-        counters_destroy(&context->counters);
-    else
-        path_memory += memory_of(context);
-    return context_is_spare(context);
-}
-
-void contexts_sweep(void)
-{
-    path_memory = 0;
-    keyed_sweep(&path_contexts, drop_if_spare);
 }

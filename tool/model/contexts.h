@@ -5,9 +5,6 @@
 //
 // A ThreadProfile lists the contexts that have run since its last dump. A context must be touched
 // before it runs, which the fast paths leave to the moment when an arc is armed.
-//
-// With --stacks=yes a context also has a path. There can be millions of those, so their costs are
-// moved out from time to time, and the ones that nothing holds are then freed.
 #ifndef ARCGRIND_MODEL_CONTEXTS_H
 #define ARCGRIND_MODEL_CONTEXTS_H
 
@@ -15,7 +12,6 @@
 #include "tool/model/blocks.h"
 #include "tool/model/call_tree.h"
 #include "tool/model/counters.h"
-#include "tool/model/folded_tree.h"
 #include "tool/model/nesting.h"
 
 typedef struct Context Context;
@@ -33,8 +29,7 @@ typedef struct {
 typedef struct {
     Context *used; // the contexts that have run since its last dump
     CostPool dynamic_counts;
-    CostPool path_dynamic_counts; // those of contexts with a path
-    PathNode *paths;              // the base of its tree, or NULL without --stacks=yes
+    PathNode *paths; // the base of its tree, or NULL without stacks
     UInt thread_number;
     Name *thread_name;
     Label label;
@@ -53,17 +48,18 @@ typedef struct {
     // A skipped function is charged to the call that led to it from its host.
     const Block *host_site;
     Context *host;
-    FoldedNode *folded; // with --stacks-out-file
-    PathNode *path;     // with --stacks=yes; that of its host, if it is skipped
 } ContextKey;
 
 struct Context {
     KeyedHeader header;
     ContextKey key;
     CounterArray counters;
-    Context *pathless; // the same without the path
-    Context *shown;    // under which it is written: also without `folded` and hidden callers
-    UInt holds;        // by packed costs, and during a sweep by frames
+    Context *shown; // to which its costs go: the same without hidden callers, or without the path
+    // See path_contexts.h.
+    PathNode *path;     // NULL unless it is a twin
+    Context *next_lent; // a context heads the list of the twins that it lends
+    UInt open_calls;    // that count in it
+    Bool is_given;
     // What has run since the last dump.
     Bool is_used;
     Context *next_used;
@@ -84,22 +80,6 @@ Context *context_idle(Context *context);
 Name *context_name(const Context *context, Name *name, UWord level);
 
 UInt contexts_count(void);
-// Roughly what the contexts with a path take, in bytes.
-SizeT contexts_path_memory(void);
-// Frees the contexts that are spare. They must be on no list, and no arc may lead to them.
-void contexts_sweep(void);
-
-static inline Bool context_is_spare(const Context *context)
-{
-    return context && context->key.path && !context->holds;
-}
-
-// `change` is 1 to keep the context from being freed, and -1 to let go of it.
-static inline void context_hold(Context *context, Int change)
-{
-    for (; context; context = context->key.host)
-        context->holds += change;
-}
 
 static inline void context_touch(Context *context)
 {
@@ -127,10 +107,8 @@ static inline ULong *context_dynamic_counts(Context *context, const Block *block
 {
     Counter *slot = &context->counters.slots[block->dynamic_slot];
     if (UNLIKELY(!slot->dynamic_counts)) {
-        ThreadProfile *profile = context->key.profile;
-        slot->dynamic_counts = costs_allocate(context->key.path ? &profile->path_dynamic_counts
-                                                                : &profile->dynamic_counts,
-                                              block->dynamic_size);
+        slot->dynamic_counts =
+            costs_allocate(&context->key.profile->dynamic_counts, block->dynamic_size);
     }
     return slot->dynamic_counts;
 }

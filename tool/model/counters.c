@@ -6,6 +6,25 @@
 enum { FIRST_CAPACITY = 4, FIRST_FREE_SLOT = FUNCTION_SLOT + 1 };
 
 static CostPool pool;
+static UInt record_slots;
+static RecordListener *record_listener;
+
+void counters_keep_records(UInt slots_per_record, RecordListener *listener)
+{
+    record_slots = slots_per_record;
+    record_listener = listener;
+}
+
+UInt counters_slots_per_record(void)
+{
+    return record_slots;
+}
+
+void counters_recall(Function *only)
+{
+    if (record_listener)
+        record_listener(only);
+}
 
 static Counter *allocate_slots(const Function *function)
 {
@@ -21,6 +40,7 @@ UInt counters_reserve(Function *function, UInt count)
     if (function->slots <= old_capacity)
         return first;
 
+    counters_recall(function);
     function->capacity = MAX(old_capacity, FIRST_CAPACITY);
     while (function->capacity < function->slots)
         function->capacity *= 2;
@@ -38,12 +58,6 @@ void counters_init(CounterArray *array, Function *function)
     counters_reserve(function, 0);
     *array = (CounterArray){.slots = allocate_slots(function)};
     list_join(&function->counters, &array->in_function);
-}
-
-void counters_destroy(CounterArray *array)
-{
-    list_leave(&array->in_function);
-    costs_recycle(&pool, &array->slots->count, array->slots[FUNCTION_SLOT].function->capacity);
 }
 
 void counters_clear(CounterArray *array)

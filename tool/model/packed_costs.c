@@ -103,7 +103,7 @@ static void unpack_context(Unpacker *unpacker, Context *context)
 
 static void pack_paths(Packer *packer, const PathNode *node)
 {
-    for (UInt depth = 0; node && (node = call_tree_next(node, &depth));) {
+    for (UInt depth = 0; node && (node = call_tree_next(node, &depth, USED_NODES));) {
         put_pointer(packer, node);
         put(packer, node->calls);
         put(packer, node->has_inlined_calls);
@@ -128,7 +128,6 @@ PackedCosts *costs_pack(const ThreadProfile *profile)
 {
     Packer packer = {NEW_ARRAY(UChar), 0};
     for (Context *context = profile->used; context; context = context->next_used) {
-        context_hold(context, 1);
         put_pointer(&packer, context);
         pack_context(&packer, context);
     }
@@ -144,10 +143,8 @@ PackedCosts *costs_pack(const ThreadProfile *profile)
 void costs_unpack(PackedCosts *packed)
 {
     Unpacker unpacker = {(const UChar *)packed, 0};
-    for (Context *context; (context = take_pointer(&unpacker));) {
+    for (Context *context; (context = take_pointer(&unpacker));)
         unpack_context(&unpacker, context);
-        context_hold(context, -1);
-    }
     unpack_paths(&unpacker);
     VG_(free)(packed);
 }

@@ -8,6 +8,7 @@
 
 typedef struct PackedCosts PackedCosts;
 
+// The profile's twins must have been gathered.
 PackedCosts *costs_pack(const ThreadProfile *profile);
 // Adds the costs to the profile that they came from, and frees the copy.
 void costs_unpack(PackedCosts *packed);

@@ -9,63 +9,38 @@ static void clear_context(Context *context)
     arcs_clear(context);
 }
 
-static void add_counters(Context *sum, const Context *context)
+static void move_count(ULong *count, ULong *sum)
 {
+    *sum += *count;
+    *count = 0;
+}
+
+void context_move_counts(Context *context, Context *sum)
+{
+    context_touch(sum);
     for (const Block *const *next = block_index_run_in(context); *next; next++) {
         const Block *block = *next;
-        sum->counters.slots[block->slot].count += context->counters.slots[block->slot].count;
-        if (block->flags & BLOCK_COUNTS_PASSES)
-            sum->counters.slots[block->slot + 1].count +=
-                context->counters.slots[block->slot + 1].count;
-        const ULong *counts = context_dynamic_counts_if_any(context, block);
+        Counter *slots = context->counters.slots;
+        for (UInt slot = block->slot; slot < block->arc_slot; slot++)
+            move_count(&slots[slot].count, &sum->counters.slots[slot].count);
+        ULong *counts = block->probe_count ? slots[block->dynamic_slot].dynamic_counts : NULL;
         for (UInt i = 0; counts && i < block->dynamic_size; i++)
-            context_dynamic_counts(sum, block)[i] += counts[i];
+            move_count(&counts[i], &context_dynamic_counts(sum, block)[i]);
+    }
+    for (Jump *jump; (jump = context->jumps); context->jumps = jump->next_used) {
+        jumps_add((JumpKey){sum, jump->key.site, jump->key.target}, jump->count);
+        jump->count = 0;
     }
 }
 
-// One step towards the context under which costs are shown.
-static Context *simpler(const Context *context, Bool drops_only_path)
+static void fold_context(Context *context)
 {
-    return drops_only_path ? context->pathless : context->shown;
-}
-
-static void fold_context(Context *context, Bool drops_only_path)
-{
-    Context *shown = simpler(context, drops_only_path);
-    context_touch(shown);
-    add_counters(shown, context);
-    for (const Arc *arc = context->arcs; arc; arc = arc->next_used) {
-        if (!arc_is_shown(arc))
-            continue;
-        Context *callee = simpler(arc->key.callee, drops_only_path);
-        arc_add(arc_for((ArcKey){shown, arc->key.site, callee, False}), arc->calls, arc->cost);
-    }
-    for (const Jump *jump = context->jumps; jump; jump = jump->next_used)
-        jumps_add((JumpKey){shown, jump->key.site, jump->key.target}, jump->count);
+    context_move_counts(context, context->shown);
+    for (const Arc *arc = context->arcs; arc; arc = arc->next_used)
+        if (arc_is_shown(arc))
+            arc_add(arc_for((ArcKey){context->shown, arc->key.site, arc->key.callee->shown, False}),
+                    arc->calls, arc->cost);
     clear_context(context);
-}
-
-// Each context is dealt with once and for all, since there are far too many for the host's caches.
-void thread_profile_drop_paths(ThreadProfile *profile, void (*before_drop)(const Context *))
-{
-    // Folding touches contexts, which puts them at the head of the list.
-    Context *first = profile->used, *others = NULL, **end = &others;
-    profile->used = NULL;
-    for (Context *context = first; context; context = context->next_used) {
-        if (context->key.path) {
-            before_drop(context);
-            fold_context(context, True);
-            context->is_used = False;
-        } else {
-            *end = context;
-            end = &context->next_used;
-        }
-    }
-    *end = NULL;
-    for (end = &profile->used; *end;)
-        end = &(*end)->next_used;
-    *end = others;
-    costs_free_all(&profile->path_dynamic_counts);
 }
 
 // Touching puts a context at the head of the list, so these loops do not meet it.
@@ -73,7 +48,7 @@ void thread_profile_fold(ThreadProfile *profile)
 {
     for (Context *context = profile->used; context; context = context->next_used)
         if (context->shown != context)
-            fold_context(context, False);
+            fold_context(context);
     for (Context *context = profile->used; context; context = context->next_used)
         if (context->key.host)
             context_touch(context->key.host);
@@ -138,7 +113,6 @@ void thread_profile_clear(ThreadProfile *profile)
         profile->used->is_used = False;
     }
     costs_free_all(&profile->dynamic_counts);
-    costs_free_all(&profile->path_dynamic_counts);
     if (profile->paths)
         call_tree_clear(profile->paths);
 }

@@ -5,9 +5,8 @@
 
 #include "tool/model/arcs.h"
 
-// Moves the costs of contexts with a path to those without, and takes them off the list. Each is
-// shown to `before_drop` first.
-void thread_profile_drop_paths(ThreadProfile *profile, void (*before_drop)(const Context *));
+// Moves its counts and jumps to another context of the same function.
+void context_move_counts(Context *context, Context *sum);
 // Moves every cost to the context under which it is shown, and links skipped contexts to their
 // hosts.
 void thread_profile_fold(ThreadProfile *profile);

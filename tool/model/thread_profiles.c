@@ -2,6 +2,7 @@
 #include "tool/model/thread_profiles.h"
 
 #include "tool/model/packed_costs.h"
+#include "tool/model/path_contexts.h"
 
 typedef struct ThreadEntry {
     struct ThreadEntry *next;
@@ -28,8 +29,8 @@ ThreadProfile *thread_profiles_add(UInt thread_number)
     *end = VG_(calloc)("arcgrind.profile", 1, sizeof **end);
     (*end)->profile = profile;
     profile->entry = *end;
-    if (options.stacks && !profile->paths)
-        profile->paths = allocate_forever(sizeof *profile->paths);
+    if (options.has_paths && !profile->paths)
+        profile->paths = call_tree_add_base();
     profile->thread_number = thread_number;
     profile->thread_name = NULL;
     end = &(*end)->next;
@@ -44,6 +45,7 @@ static void clear(ThreadProfile *profile)
 
 static void pack(ThreadEntry *entry)
 {
+    path_contexts_gather(entry->profile);
     entry->packed = costs_pack(entry->profile);
     clear(entry->profile);
 }
@@ -126,15 +128,6 @@ void thread_profiles_visit(ThreadProfile *only, ProfileVisitor *visit, void *clo
     }
 }
 
-void thread_profiles_visit_unpacked(void (*visit)(ThreadProfile *profile))
-{
-    for (const ThreadEntry *entry = first; entry; entry = entry->next)
-        if (!entry->has_given_up_profile)
-            visit(entry->profile);
-    for (Word i = 0; spare && i < VG_(sizeXA)(spare); i++)
-        visit(ELEMENT(ThreadProfile *, spare, i));
-}
-
 static Bool discard(ThreadProfile *profile UNUSED, void *closure UNUSED)
 {
     return True;
@@ -155,6 +148,7 @@ UInt thread_profiles_count(void)
 
 ULong thread_profiles_call_count(void)
 {
+    counters_recall(NULL);
     ULong calls = calls_taken_out;
     for (const ThreadEntry *entry = first; entry; entry = entry->next)
         calls += entry->has_given_up_profile ? 0 : thread_profile_calls(entry->profile);

@@ -16,8 +16,6 @@ void thread_profiles_end(ThreadProfile *profile);
 // creation. It returns whether it is done with the costs, which are then cleared.
 typedef Bool ProfileVisitor(ThreadProfile *profile, void *closure);
 void thread_profiles_visit(ThreadProfile *only, ProfileVisitor *visit, void *closure);
-// Visits each profile once, as it is, and leaves the packed costs alone.
-void thread_profiles_visit_unpacked(void (*visit)(ThreadProfile *profile));
 void thread_profiles_clear(ThreadProfile *only);
 // How many a visit of all would show.
 UInt thread_profiles_count(void);

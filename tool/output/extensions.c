@@ -2,7 +2,6 @@
 #include "tool/output/extensions.h"
 
 #include "tool/base/processor.h"
-#define BEYOND_LIMIT "(beyond --stacks-max-nodes)"
 
 // The number by which a part knows an object or a symbol.
 typedef struct {
@@ -43,6 +42,11 @@ static void write_name(Writer *writer, const HChar *key, const HChar *name)
     writer_text(writer, "\n");
 }
 
+const HChar *extensions_frame_name(const Symbol *symbol)
+{
+    return symbol ? symbol->name->text : "(beyond --stacks-max-nodes)";
+}
+
 static UInt frame_number(TreeWriter *tree, const Symbol *symbol)
 {
     Mention *mention = mention_of(symbol);
@@ -54,7 +58,7 @@ static UInt frame_number(TreeWriter *tree, const Symbol *symbol)
         write_name(tree->writer, "# frame-ob=", (tree->object = object)->text);
     if (file != tree->file)
         write_name(tree->writer, "# frame-fl=", (tree->file = file)->text);
-    write_name(tree->writer, "# frame=", symbol ? symbol->name->text : BEYOND_LIMIT);
+    write_name(tree->writer, "# frame=", extensions_frame_name(symbol));
     return mention->number = ++tree->frame_count;
 }
 
@@ -69,8 +73,8 @@ static void write_tree(Writer *writer, const PathNode *node)
 {
     TreeWriter tree = {.writer = writer};
     writer_text(writer, "# stacks\n");
-    for (UInt depth = 0; (node = call_tree_next(node, &depth));) {
-        UInt frame = frame_number(&tree, node->key.symbol);
+    for (UInt depth = 0; (node = call_tree_next(node, &depth, USED_NODES));) {
+        UInt frame = frame_number(&tree, call_tree_symbol(node));
         HChar cost[COST_TEXT_SIZE];
         write_number(writer, "# node=", depth);
         write_number(writer, " ", frame);
@@ -119,7 +123,7 @@ void extensions_write(Writer *writer, const ThreadProfile *profile)
 {
     writer_text(writer, "\n");
     write_build_ids(writer, profile);
-    if (profile->paths)
+    if (options.stacks)
         write_tree(writer, profile->paths);
     keyed_sweep(&mentions, is_any);
 }

@@ -10,5 +10,7 @@
 // Each of these lines starts with a line break. `ending` may be NULL.
 void extensions_write_header(Writer *writer, const Part *part);
 void extensions_write(Writer *writer, const ThreadProfile *profile);
+// What a node of the tree is called. Its symbol may be NULL.
+const HChar *extensions_frame_name(const Symbol *symbol);
 
 #endif

@@ -31,7 +31,7 @@ static KeyedTable debts = KEYED_TABLE(DebtKey);
 
 static Debt *debt_at(const Context *context, Addr target, Bool creates)
 {
-    DebtKey key = {context->key.path ? (const void *)context->key.path : context, target};
+    DebtKey key = {context->path ? (const void *)context->path : context, target};
     Debt *debt = keyed_find(&debts, &key);
     return debt || !creates ? debt : keyed_add(&debts, &key, sizeof *debt);
 }

@@ -20,13 +20,4 @@ void allocations_count(const Probe *probe);
 // Warns if the counts are 0 only for lack of symbols.
 void allocations_finish(void);
 
-// Returns NULL if the block is not at the entry of an allocator.
-static inline const Probe *allocations_probe_of(const Block *block)
-{
-    for (UInt i = 0; i < block->probe_count; i++)
-        if (block->probes[i].kind == PROBE_ALLOCATION)
-            return &block->probes[i];
-    return NULL;
-}
-
 #endif

@@ -176,7 +176,7 @@ static Bool return_from_unseen_call(Search *search)
 {
     return search->transfer->may_lack_calls && is_return_as_jump(search) &&
            arch_follows_call(search->address) && !destination(search).is_entry &&
-           !frame_in_chain(search->top, functions_called_at(search->address), events.count) &&
+           !frame_in_chain(callstack_running_top(), functions_called_at(search->address)) &&
            decide(search, REBUILD_STACK);
 }
 

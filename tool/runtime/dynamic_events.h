@@ -19,7 +19,7 @@ const EventSet *dynamic_events_of(ProbeKind kind);
 // The one that events are charged to.
 ALWAYS_INLINE Context *dynamic_events_context(void)
 {
-    return running.top->context;
+    return frame_counting(running.top);
 }
 
 // Lets the host fetch the probe's counts while the simulator works.

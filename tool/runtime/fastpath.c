@@ -1,31 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/runtime/fastpath.h"
 
+#include "tool/runtime/paths.h"
 #include "tool/runtime/recent.h"
 #include "tool/runtime/running.h"
 #include "tool/runtime/transfer.h"
-
-static void (*slow_call_listener)(void);
 
 // Constant in each specialised helper, so that its loops over events unroll, and so that an option
 // that is off leaves nothing in it.
 typedef struct {
     UInt static_events, events;
-    Bool has_inlined_calls;
+    Bool has_inlined_calls, has_paths;
 } Variant;
 
 typedef enum { CALL, DIRECT_JUMP, COMPUTED_JUMP, STUB_JUMP } Entry;
 
 void fastpath_fill(Registers *registers)
 {
-    registers->counters = running.top->context->counters.slots;
+    registers->counters = frame_counting(running.top)->counters.slots;
     for (UInt i = 0; i < events.static_count; i++)
         registers->clock[i] = running.clock[i];
-}
-
-void fastpath_find_counters(VexGuestArchState *guest)
-{
-    fastpath_registers(guest)->counters = running.top->context->counters.slots;
 }
 
 void fastpath_drain(const Registers *registers)
@@ -39,9 +33,27 @@ ALWAYS_INLINE ULong read_clock(const Registers *registers, UInt index, Variant v
     return index < variant.static_events ? registers->clock[index] : running.clock[index];
 }
 
-void fastpath_listen(void (*after_slow_call)(void))
+ALWAYS_INLINE void count_in_top_frame(Registers *registers, Variant variant)
 {
-    slow_call_listener = after_slow_call;
+    const Frame *top = running.top;
+    registers->counters = (variant.has_paths ? frame_counting(top) : top->context)->counters.slots;
+}
+
+// Where a site remembers the arc that it took last. With paths it may count elsewhere.
+ALWAYS_INLINE Arc **last_arc(VexGuestArchState *guest, UWord arc_slot, Variant variant)
+{
+    Counter *counters = variant.has_paths ? running.top->context->counters.slots
+                                          : fastpath_registers(guest)->counters;
+    return &counters[arc_slot].arc;
+}
+
+ALWAYS_INLINE void leave_path(const Registers *registers, const Frame *frame, Variant variant)
+{
+    ULong elapsed[MAX_EVENTS];
+    for (UInt i = 0; i < variant.events; i++)
+        elapsed[i] = read_clock(registers, i, variant) - frame->entered[i];
+    paths_charge(frame, elapsed);
+    paths_close(frame);
 }
 
 static NEVER_INLINE void enter_slowly(VexGuestArchState *guest, Addr target, const Block *site,
@@ -57,8 +69,6 @@ static NEVER_INLINE void enter_slowly(VexGuestArchState *guest, Addr target, con
         arc->key.caller->counters.slots[site->arc_slot].arc = arc;
         recent_add_arc(arc);
     }
-    if (slow_call_listener)
-        slow_call_listener();
     fastpath_fill(fastpath_registers(guest));
 }
 
@@ -78,9 +88,8 @@ ALWAYS_INLINE Bool try_enter(VexGuestArchState *guest, Arc *arc, Entry entry, Va
     if (UNLIKELY(frame > running.limit))
         return False;
     if (entry != CALL &&
-        UNLIKELY(
-            (entry != DIRECT_JUMP && sp != top->sp) ||
-            (*arc->active && frame_in_chain(top, arc->key.callee->key.function, variant.events))))
+        UNLIKELY((entry != DIRECT_JUMP && sp != top->sp) ||
+                 (*arc->active && frame_in_chain(top, arc->key.callee->key.function))))
         return False;
 
     if (entry == STUB_JUMP && UNLIKELY(top->flags & ~FRAME_TAIL))
@@ -90,22 +99,27 @@ ALWAYS_INLINE Bool try_enter(VexGuestArchState *guest, Arc *arc, Entry entry, Va
 
     if (entry == STUB_JUMP) {
         --*top->arc->active;
+        if (variant.has_paths)
+            leave_path(registers, top, variant);
         frame = top;
     } else {
         frame->sp = entry == CALL ? sp : top->sp;
         frame->return_to = entry == CALL ? arc->return_to : top->return_to;
         frame->flags = entry == CALL ? 0 : FRAME_TAIL;
+        if (entry != CALL)
+            frame_join_chain(frame, top);
         running.top = frame;
     }
-    Context *callee = arc->key.callee;
     frame->arc = arc;
-    frame->context = callee;
-    registers->counters = callee->counters.slots;
+    frame->context = arc->key.callee;
     arc_repeat_call(arc);
     ++*arc->active;
 #pragma GCC unroll 16
     for (UInt i = 0; i < variant.events; i++)
         frame->entered[i] = read_clock(registers, i, variant);
+    if (variant.has_paths)
+        paths_open(frame, 1);
+    count_in_top_frame(registers, variant);
     return True;
 }
 
@@ -114,7 +128,7 @@ ALWAYS_INLINE void enter_by_recent(VexGuestArchState *guest, UWord arc_slot, Add
 {
     Arc *arc = recent_find_arc(running.top->context, site, target, variant.has_inlined_calls);
     if (arc)
-        fastpath_registers(guest)->counters[arc_slot].arc = arc;
+        *last_arc(guest, arc_slot, variant) = arc;
     if (!arc || !try_enter(guest, arc, entry, variant))
         enter_slowly(guest, target, site, entry);
 }
@@ -128,6 +142,8 @@ ALWAYS_INLINE Frame *leave_frame(const Registers *registers, const Frame *frame,
     --*arc->active;
     if (variant.has_inlined_calls)
         nesting_close(arc->scope);
+    if (variant.has_paths)
+        leave_path(registers, frame, variant);
     return frame_offset(frame, -1, variant.events);
 }
 
@@ -139,8 +155,8 @@ ALWAYS_INLINE void leave(VexGuestArchState *guest, Addr target, const Block *sit
         while (UNLIKELY(frame->flags == FRAME_TAIL))
             frame = leave_frame(registers, frame, variant);
         if (LIKELY(!frame->flags)) {
-            running.top = frame = leave_frame(registers, frame, variant);
-            registers->counters = frame->context->counters.slots;
+            running.top = leave_frame(registers, frame, variant);
+            count_in_top_frame(registers, variant);
             return;
         }
         running.top = frame;
@@ -157,7 +173,7 @@ ALWAYS_INLINE void leave(VexGuestArchState *guest, Addr target, const Block *sit
     }                                                                                              \
     static void name(HELPER_PARAMETERS)                                                            \
     {                                                                                              \
-        Arc *arc = fastpath_registers(guest)->counters[arc_slot].arc;                              \
+        Arc *arc = *last_arc(guest, arc_slot, variant);                                            \
         if (UNLIKELY(!arc_is_armed_for(arc, target) || !try_enter(guest, arc, entry, variant)))    \
             name##_by_recent(guest, arc_slot, target, site);                                       \
     }
@@ -174,31 +190,33 @@ ALWAYS_INLINE void leave(VexGuestArchState *guest, Addr target, const Block *sit
     static const TransferHelpers name = {name##_call, name##_direct_jump, name##_indirect_jump,    \
                                          name##_stub_jump, name##_return};
 
-// Defines the helpers without --inline-frames and with it.
-#define DEFINE_PAIR(name, static_events, events)                                                   \
-    DEFINE_HELPERS(name##_flat, ((Variant){static_events, events, False}))                         \
-    DEFINE_HELPERS(name##_inlining, ((Variant){static_events, events, True}))                      \
-    static const TransferHelpers *const name[] = {&name##_flat, &name##_inlining};
+// Defines the helpers for plain calls, for --inline-frames, and for stacks with or without that.
+#define DEFINE_VARIANTS(name, static_events, events)                                               \
+    DEFINE_HELPERS(name##_flat, ((Variant){static_events, events, False, False}))                  \
+    DEFINE_HELPERS(name##_inlining, ((Variant){static_events, events, True, False}))               \
+    DEFINE_HELPERS(name##_paths, ((Variant){static_events, events, True, True}))                   \
+    static const TransferHelpers *const name[] = {&name##_flat, &name##_inlining, &name##_paths};
 #define DEFINE_FOR_GROUPS(name, groups)                                                            \
-    DEFINE_PAIR(name, STATIC_EVENTS_IN(groups), EVENTS_IN(groups))
+    DEFINE_VARIANTS(name, STATIC_EVENTS_IN(groups), EVENTS_IN(groups))
 
 // The usual choices of events each have their own.
 DEFINE_FOR_GROUPS(plain, GROUP_INSTRUCTIONS)
 DEFINE_FOR_GROUPS(with_caches, GROUP_INSTRUCTIONS | GROUP_CACHES)
 DEFINE_FOR_GROUPS(with_both_simulators, GROUP_INSTRUCTIONS | GROUP_CACHES | GROUP_BRANCHES)
-DEFINE_PAIR(general, events.static_count, events.count)
+DEFINE_VARIANTS(general, events.static_count, events.count)
 
 const TransferHelpers *fastpath_helpers(void)
 {
+    UInt variant = options.has_paths ? 2 : options.inline_frames;
     switch (events.groups) {
     case GROUP_INSTRUCTIONS:
-        return plain[options.inline_frames];
+        return plain[variant];
     case GROUP_INSTRUCTIONS | GROUP_CACHES:
-        return with_caches[options.inline_frames];
+        return with_caches[variant];
     case GROUP_INSTRUCTIONS | GROUP_CACHES | GROUP_BRANCHES:
-        return with_both_simulators[options.inline_frames];
+        return with_both_simulators[variant];
     default:
-        return general[options.inline_frames];
+        return general[variant];
     }
 }
 
@@ -211,5 +229,5 @@ void fastpath_arrive(VexGuestArchState *guest, const Block *block)
 
 void fastpath_count_jump(const Block *site, Addr target)
 {
-    recent_count_jump((JumpKey){running.top->context, site, target});
+    recent_count_jump((JumpKey){frame_counting(running.top), site, target});
 }

@@ -12,7 +12,8 @@
 typedef struct {
     ULong clock[MAX_STATIC_EVENTS];
     Counter *counters;       // of the top frame's context
-    const Block *unfinished; // entered and not yet counted; kept only when faults are exact
+    const Block *unfinished; // entered and not yet counted
+    const Block *counted;    // counted, although some of it may yet fault
     void *simulator;         // its address
     const Probe *syscall;    // the last one reached, with --collect-systime
 } Registers;
@@ -38,13 +39,9 @@ typedef struct {
 const TransferHelpers *fastpath_helpers(void);
 void fastpath_arrive(VexGuestArchState *guest, const Block *block);
 void fastpath_count_jump(const Block *site, Addr target);
-// The listener is called when a call that needed a look-up is complete, and may do what a dump
-// does.
-void fastpath_listen(void (*after_slow_call)(void));
 
 // Copy the clock and the counters between `running` and the registers.
 void fastpath_fill(Registers *registers);
 void fastpath_drain(const Registers *registers);
-void fastpath_find_counters(VexGuestArchState *guest);
 
 #endif

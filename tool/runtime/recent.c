@@ -21,9 +21,3 @@ void recent_count_jump(JumpKey key)
     if (!recent_try_count_jump(key))
         recent_jumps[recent_index(key.context, key.site, key.target)] = jumps_add(key, 1);
 }
-
-void recent_forget_all(void)
-{
-    VG_(memset)(recent_arcs, 0, sizeof recent_arcs);
-    VG_(memset)(recent_jumps, 0, sizeof recent_jumps);
-}

@@ -14,8 +14,6 @@ extern Jump *recent_jumps[RECENT_SETS];
 // The arc must be armed.
 void recent_add_arc(Arc *arc);
 void recent_count_jump(JumpKey key);
-// Must come before any arc or jump is freed.
-void recent_forget_all(void);
 
 ALWAYS_INLINE UWord recent_index(const Context *context, const Block *site, Addr target)
 {

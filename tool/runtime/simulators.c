@@ -3,14 +3,13 @@
 
 #include "pub_tool_machine.h"
 #include "tool/runtime/dynamic_events.h"
-#include "tool/sim/branch.h"
 #include "tool/sim/lineuse.h"
 
 CacheSimulator simulator;
+BranchPredictor predictor;
 static HierarchyOptions geometry;
 static UInt shortest_line;
 static LineUse line_use;
-static BranchPredictor predictor;
 
 static CacheGeometry host_cache(const HChar *option, VexCacheKind kind)
 {
@@ -155,14 +154,6 @@ void simulators_run(const Block *block)
 {
     simulators_access(block);
     simulator.now += probe_time(&block->probes[block->probe_count - 1]);
-}
-
-void simulators_run_probes(const Probe *first, UWord count)
-{
-    for (const Probe *probe = first; probe < first + count; probe++) {
-        simulator.now += TIME_PER_ACCESS;
-        simulate(probe, simulator.bases[probe->base] + probe->offset, simulator.now);
-    }
 }
 
 void simulators_branch(const Probe *probe, UWord branch, UWord taken)

@@ -4,6 +4,7 @@
 #define ARCGRIND_RUNTIME_SIMULATORS_H
 
 #include "tool/model/blocks.h"
+#include "tool/sim/branch.h"
 #include "tool/sim/hierarchy.h"
 
 // More than the longest superblock of the instructions with the most accesses has.
@@ -18,6 +19,7 @@ typedef struct {
 } CacheSimulator;
 
 extern CacheSimulator simulator;
+extern BranchPredictor predictor;
 
 void simulators_init(void);
 void simulators_empty_caches(void);
@@ -31,7 +33,6 @@ UWord simulators_code_line(Addr address);
 
 // Simulates the accesses of a block that has some, and lets the time pass.
 void simulators_run(const Block *block);
-void simulators_run_probes(const Probe *first, UWord count);
 
 // Helpers of generated code.
 void simulators_access(const Block *block);

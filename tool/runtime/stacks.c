@@ -137,7 +137,6 @@ static void drop(GuestStack *stack)
     if (stack->piece_starts)
         VG_(deleteXA)(stack->piece_starts);
     callstack_destroy(&stack->calls);
-    VG_(free)(stack->rerun);
     VG_(free)(stack);
 }
 

@@ -22,7 +22,6 @@ struct GuestStack {
     Suspension suspension;  // while it is no thread's current stack
     Suspension interrupted; // of the stack that this handler's signal interrupted
     StackThread *owner;     // the thread whose own stack it is, or NULL
-    struct Rerun *rerun;    // kept by faulted_blocks.c, or NULL
     ListLink link;
     Bool has_displaced_others; // from the memory where it now lies
     Bool has_stand_in_root;    // its root is only where control turned up, not where it began

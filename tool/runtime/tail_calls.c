@@ -2,6 +2,7 @@
 #include "tool/runtime/tail_calls.h"
 
 #include "tool/base/arch.h"
+#include "tool/runtime/paths.h"
 #include "tool/runtime/triggers.h"
 
 // On its way to the resolver, the PLT pushes two words.
@@ -16,8 +17,12 @@ Arc *repeatable_arc(const Context *caller, UWord flags)
 // A chain that comes back to one of its functions resumes it, and so takes bounded memory.
 static void resume_in_chain(const Frame *frame, Context *caller, const Block *site, Addr target)
 {
-    if (target == frame_function(frame)->range.start && caller->key.profile)
-        arc_add(arc_for((ArcKey){caller, site, frame->arc->key.callee, False}), 1, NULL);
+    if (target == frame_function(frame)->range.start && caller->key.profile) {
+        Arc *arc = arc_for((ArcKey){caller, site, frame->arc->key.callee, False});
+        arc_add(arc, 1, NULL);
+        if (options.has_paths && arc_is_shown(arc))
+            paths_count_call(callstack_running_top(), arc);
+    }
     while (callstack_running_top() > frame)
         triggers_pop();
 }
@@ -39,7 +44,7 @@ static Call vacate_top(Function *function)
 // and the callee.
 Arc *tail_calls_enter(const Block *site, Function *function, Addr target, Addr sp)
 {
-    const Frame *top = callstack_running_top();
+    Frame *top = callstack_running_top();
     Context *caller = top->context, *origin = caller;
     Bool from_stub = frame_function(top)->is_stub;
     Bool gives_way = (from_stub && caller->key.host_site) || (top->flags & FRAME_RESOLVER);
@@ -50,8 +55,7 @@ Arc *tail_calls_enter(const Block *site, Function *function, Addr target, Addr s
     if (!site)
         site = blocks_site(frame_function(top), frame_function(top)->range.start);
 
-    const Frame *earlier =
-        function->symbol->active ? frame_in_chain(top, function, events.count) : NULL;
+    const Frame *earlier = function->symbol->active ? frame_in_chain(top, function) : NULL;
     if (earlier) {
         resume_in_chain(earlier, origin->key.profile ? caller : origin, site, target);
         return NULL;

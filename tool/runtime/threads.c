@@ -2,10 +2,10 @@
 #include "tool/runtime/threads.h"
 
 #include "pub_tool_clientstate.h"
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
+#include "tool/base/syscalls.h"
 #include "tool/model/thread_profiles.h"
 #include "tool/runtime/fastpath.h"
 #include "tool/runtime/faulted_blocks.h"
@@ -36,11 +36,11 @@ static Name *kernel_name(Int kernel_id)
 {
     HChar text[64];
     VG_(sprintf)(text, "/proc/self/task/%d/comm", kernel_id);
-    Int file = VG_(fd_open)(text, VKI_O_RDONLY, 0);
+    Int file = syscalls_open(text, VKI_O_RDONLY);
     if (file < 0)
         return NULL;
-    Int length = VG_(read)(file, text, sizeof text);
-    VG_(close)(file);
+    Word length = syscalls_read(file, text, sizeof text);
+    syscalls_close(file);
     text[MAX(length, 1) - 1] = '\0';
     return names_intern(text);
 }
@@ -193,7 +193,6 @@ static Bool resume_after_signal(Thread *thread, Addr address, Addr sp)
     if (!stack)
         return False;
     stacks_resume(stack);
-    faulted_resume(stack);
     if (old_sp != sp) {
         stacks_note_load(old_sp);
         transfer_follow(BY_SIGNAL_RETURN, NULL, address, sp);
@@ -230,7 +229,7 @@ static void read_registers(ThreadId tid)
 void threads_start_code(ThreadId tid)
 {
     in_code = tid;
-    registers.unfinished = NULL;
+    registers.unfinished = registers.counted = NULL;
     registers.syscall = NULL;
     if (is_instrumented) {
         threads_prepare(tid);
@@ -242,7 +241,9 @@ void threads_stop_code(ThreadId tid)
 {
     if (in_code && is_instrumented) {
         read_registers(tid);
-        if (registers.unfinished)
+        if (registers.counted && range_holds(registers.counted->code, VG_(get_IP)(tid)))
+            faulted_recount(registers.counted, VG_(get_IP)(tid));
+        else if (registers.unfinished)
             faulted_count_until(registers.unfinished, VG_(get_IP)(tid));
     }
     in_code = VG_INVALID_THREADID;
@@ -264,13 +265,12 @@ void threads_continue_code(void)
 }
 
 // After a fault, the core delivers the signal before it says that the code has stopped.
-void threads_deliver_signal(ThreadId tid, Int signal)
+void threads_deliver_signal(ThreadId tid)
 {
     threads_stop_code(tid);
     if (!is_instrumented)
         return;
     threads_prepare(tid);
-    faulted_deliver_signal(tid, signal);
     threads[tid]->handler_starts_inside = threads_is_inside(tid);
     threads[tid]->interrupted = stacks_interrupt(VG_(get_SP)(tid));
 }
@@ -281,7 +281,6 @@ void threads_return_from_signal(ThreadId tid)
     if (stacks_running()) {
         threads[tid]->returning = stacks_running()->interrupted;
         stacks_finish();
-        faulted_return_from_signal(tid, suspended_find(threads[tid]->returning));
     }
 }
 

@@ -30,7 +30,7 @@ void threads_stop_code(ThreadId tid);
 Bool threads_pause_code(void);
 void threads_continue_code(void);
 
-void threads_deliver_signal(ThreadId tid, Int signal);
+void threads_deliver_signal(ThreadId tid);
 void threads_return_from_signal(ThreadId tid);
 
 // For --bench. The first thread is to start in this profile.

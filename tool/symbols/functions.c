@@ -237,11 +237,10 @@ Bool function_may_hold(const Function *function, Addr address)
     return !region.function && region.object == function->object;
 }
 
-Function *functions_claim(Addr address, Function *origin)
+Function *functions_claim(Range code, Function *origin)
 {
-    unbounded_release(address);
-    Function *owner = functions_reached_at(address, origin);
-    unbounded_set_owner(address, owner);
+    Function *owner = functions_reached_at(code.start, origin);
+    unbounded_set_owner(code, owner);
     return owner;
 }
 
@@ -261,9 +260,11 @@ static void forget_regions(Range range)
 Bool functions_unmap(Range range)
 {
     Bool any = False;
+    unbounded_release(range);
     for (const Object *object; (object = objects_unload_one(range)); any = True) {
         for (UInt i = 0; i < object->layout.segment_count; i++) {
             forget_regions(object->layout.segments[i]);
+            unbounded_release(object->layout.segments[i]);
             // What is left of the object must not run on the old boundaries.
             core_discard_translations(object->layout.segments[i]);
         }

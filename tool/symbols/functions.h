@@ -21,6 +21,8 @@ typedef struct Function {
 
     struct Block *blocks;           // kept by blocks.c
     struct BlockIndex *block_index; // kept by block_index.c
+    struct Shortcuts *shortcuts;    // kept by tool/direct
+    UInt chain_place;               // kept by callstack.c
     // Kept by counters.c: every array has `capacity` counters, of which `slots` are in use.
     struct ListLink *counters;
     UInt slots, capacity;
@@ -53,8 +55,8 @@ Function *functions_reached_at(Addr address, Function *origin);
 // Whether the code at the address can be part of an activation of the function.
 Bool function_may_hold(const Function *function, Addr address);
 
-// Chooses the owner of unbounded code that is being translated, which holds until it is discarded.
-Function *functions_claim(Addr address, Function *origin);
+// Chooses the owner of unbounded code that is about to run, which holds until the code changes.
+Function *functions_claim(Range code, Function *origin);
 
 // Forgets the objects with code in the range, and returns whether there were any.
 Bool functions_unmap(Range range);

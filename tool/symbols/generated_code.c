@@ -3,6 +3,7 @@
 
 #include "pub_tool_wordfm.h"
 #include "tool/core/translator.h"
+#include "tool/symbols/unbounded_code.h"
 
 // These exist once generated code has run.
 static WordFM *nameless;  // of Symbol *, by the start of the function
@@ -59,8 +60,10 @@ Bool generated_discard_displaced(void)
     Word count = displaced ? VG_(sizeXA)(displaced) : 0;
     if (!count)
         return False;
-    for (Word i = 0; i < count; i++)
+    for (Word i = 0; i < count; i++) {
+        unbounded_release(ELEMENT(Range, displaced, i));
         core_discard_translations(ELEMENT(Range, displaced, i));
+    }
     VG_(dropTailXA)(displaced, count);
     return True;
 }

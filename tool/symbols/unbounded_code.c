@@ -2,37 +2,61 @@
 #include "tool/symbols/unbounded_code.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_hashtable.h"
+#include "pub_tool_oset.h"
 #include "pub_tool_rangemap.h"
+#include "pub_tool_vki.h"
 #include "tool/core/translator.h"
 
 typedef struct {
-    VgHashNode node; // by the address of a translation
+    Range code; // its start is the key
+    UWord checksum;
     struct Function *function;
 } Claim;
 
-static VgHashTable *claims;
+static OSet *claims;
 static RangeMap *relied_on;
+
+static UWord checksum_of(Range code)
+{
+    UWord sum = 0;
+    for (Addr byte = code.start; byte < code.end; byte++)
+        sum = sum * 257 + *(const UChar *)byte;
+    return sum;
+}
 
 struct Function *unbounded_owner(Addr address)
 {
-    const Claim *claim = claims ? VG_(HT_lookup)(claims, address) : NULL;
-    return claim ? claim->function : NULL;
+    const Claim *claim = claims ? VG_(OSetGen_Lookup)(claims, &address) : NULL;
+    return claim &&
+                   VG_(am_is_valid_for_client)(address, claim->code.end - address, VKI_PROT_EXEC) &&
+                   checksum_of(claim->code) == claim->checksum
+               ? claim->function
+               : NULL;
 }
 
-void unbounded_set_owner(Addr address, struct Function *function)
+void unbounded_set_owner(Range code, struct Function *function)
 {
     if (!claims)
-        claims = VG_(HT_construct)("arcgrind.claims");
-    Claim *claim = VG_(malloc)("arcgrind.claim", sizeof *claim);
-    *claim = (Claim){{.key = address}, function};
-    VG_(HT_add_node)(claims, claim);
+        claims = VG_(OSetGen_Create_With_Pool)(offsetof(Claim, code.start), NULL, VG_(malloc),
+                                               "arcgrind.claims", VG_(free), 256, sizeof(Claim));
+    Claim *claim = VG_(OSetGen_Lookup)(claims, &code.start);
+    Bool is_new = !claim;
+    if (is_new)
+        claim = VG_(OSetGen_AllocNode)(claims, sizeof *claim);
+    *claim = (Claim){code, checksum_of(code), function};
+    if (is_new)
+        VG_(OSetGen_Insert)(claims, claim);
 }
 
-void unbounded_release(Addr address)
+void unbounded_release(Range range)
 {
-    if (unbounded_owner(address))
-        VG_(free)(VG_(HT_remove)(claims, address));
+    while (claims) {
+        VG_(OSetGen_ResetIterAt)(claims, &range.start);
+        const Claim *claim = VG_(OSetGen_Next)(claims);
+        if (!claim || claim->code.start >= range.end)
+            return;
+        VG_(OSetGen_FreeNode)(claims, VG_(OSetGen_Remove)(claims, &claim->code.start));
+    }
 }
 
 void unbounded_rely_on_mapping(Addr address)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Keeps track of translations of unbounded code: whose they are, and what they take to be
-// unbounded.
+// Keeps track of unbounded code that has run: whose it is, and what it takes to be unbounded.
 #ifndef ARCGRIND_SYMBOLS_UNBOUNDED_CODE_H
 #define ARCGRIND_SYMBOLS_UNBOUNDED_CODE_H
 
@@ -8,10 +7,12 @@
 
 struct Function;
 
-// The function that the translation at this address was made for, or NULL.
+// The owner of the superblock at this address, or NULL. A claim holds for as long as the code stays
+// the same, however often it is translated or copied.
 struct Function *unbounded_owner(Addr address);
-void unbounded_set_owner(Addr address, struct Function *function);
-void unbounded_release(Addr address);
+void unbounded_set_owner(Range code, struct Function *function);
+// Ends the claims that start in the range.
+void unbounded_release(Range range);
 
 // A translation jumps freely within the mapping at this address, which is in no object.
 void unbounded_rely_on_mapping(Addr address);

@@ -1,12 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "tool/instrument/split_blocks.h"
+// A run ends where the code may leave early, and where it falls into another function.
+#include "tool/instrument/outline.h"
 
 #include "tool/instrument/ir.h"
 #include "tool/instrument/memory_access.h"
-#include "tool/instrument/plt_stubs.h"
 #include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/simulators.h"
 #include "tool/symbols/unbounded_code.h"
+
+typedef struct {
+    const IRSB *in;
+    const Bool *counted_loads;
+    Int statement, stub_start, end;
+    Addr address; // of the current instruction
+    UInt length;
+    UWord fetched_line;
+    Function *function;
+    Region region;
+    Bool checks_function;
+    Block *draft;
+    ProbeInput *inputs; // those of the run, after those of the runs before it
+    IRExpr **bases;     // the same
+    UInt base_count;
+    const IRExpr **definitions; // of each temporary, with the cache simulator
+} Splitter;
 
 static const IRStmt *statement_at(const Splitter *splitter, Int index)
 {
@@ -28,6 +45,15 @@ static Bool is_side_exit(const IRStmt *statement)
            kind != Ijk_SigFPE_IntDiv && kind != Ijk_SigFPE_IntOvf;
 }
 
+static Addr end_of_code(const Splitter *splitter)
+{
+    Int last = MIN(splitter->end, splitter->stub_start) - 1;
+    while (!is_instruction(statement_at(splitter, last)))
+        last--;
+    return statement_at(splitter, last)->Ist.IMark.addr +
+           statement_at(splitter, last)->Ist.IMark.len;
+}
+
 // Claiming unbounded code may read more of the perf map, which then narrows its region.
 static void enter_region(Splitter *splitter, Addr address, Bool is_first)
 {
@@ -36,8 +62,9 @@ static void enter_region(Splitter *splitter, Addr address, Bool is_first)
         splitter->function = splitter->region.function;
         return;
     }
-    splitter->function = is_first ? functions_claim(address, splitter->function)
-                                  : functions_reached_at(address, splitter->function);
+    splitter->function =
+        is_first ? functions_claim((Range){address, end_of_code(splitter)}, splitter->function)
+                 : functions_reached_at(address, splitter->function);
     splitter->region = functions_region_at(address);
     if (splitter->region.object == objects_anonymous())
         unbounded_rely_on_mapping(address);
@@ -64,20 +91,20 @@ static const IRExpr **definitions_in(const IRSB *in)
     return definitions;
 }
 
-Int splitter_start(Splitter *splitter, IRSB *in, Function *origin, Bool is_redirected)
+static void start(Splitter *splitter, const IRSB *in, const Setting *setting, Int stub_start)
 {
-    Int stub_start = plt_stubs_append(in);
     // A statement adds at most one instruction and two probes, and a run's end a few more.
     SizeT most = in->stmts_used + 2;
     *splitter = (Splitter){.in = in,
+                           .counted_loads = setting->counted_loads,
                            .end = statements_that_run(in),
                            .stub_start = stub_start,
                            .fetched_line = ~(UWord)0,
-                           .function = origin,
-                           .checks_function = is_redirected,
+                           .function = setting->origin,
+                           .checks_function = setting->is_redirected,
                            .draft = LibVEX_Alloc(block_size(most)),
                            .inputs = LibVEX_Alloc(2 * most * sizeof(ProbeInput)),
-                           .bases = LibVEX_Alloc(most * sizeof(IRExpr *)),
+                           .bases = LibVEX_Alloc(2 * most * sizeof(IRExpr *)),
                            .definitions = options.cache_sim ? definitions_in(in) : NULL};
     splitter->draft->probes = LibVEX_Alloc(2 * most * sizeof(Probe));
     while (splitter->statement < splitter->end &&
@@ -85,7 +112,6 @@ Int splitter_start(Splitter *splitter, IRSB *in, Function *origin, Bool is_redir
         splitter->statement++;
     if (splitter->statement < splitter->end)
         enter_region(splitter, statement_at(splitter, splitter->statement)->Ist.IMark.addr, True);
-    return splitter->statement;
 }
 
 // An appended stub counts as part of the instruction that goes to it.
@@ -187,11 +213,14 @@ static void note_write(Splitter *splitter, IRExpr *address, UInt size)
 }
 
 // The part of the effect that causes events.
-static MemoryEffect counted_effect(const IRSB *in, const IRStmt *statement)
+static MemoryEffect counted_effect(const Splitter *splitter, const IRStmt *statement)
 {
     if (!options.cache_sim && !options.collect_bus)
         return (MemoryEffect){0};
-    MemoryEffect effect = memory_effect(in, statement);
+    IRTemp loaded = memory_loaded_into(statement);
+    if (splitter->counted_loads && loaded != IRTemp_INVALID && !splitter->counted_loads[loaded])
+        return (MemoryEffect){0};
+    MemoryEffect effect = memory_effect(splitter->in, statement);
     effect.reads &= options.cache_sim;
     effect.writes &= options.cache_sim;
     effect.is_atomic &= options.collect_bus;
@@ -218,7 +247,7 @@ static Int next_counted(const Splitter *splitter, Int index)
 {
     for (; index < splitter->end; index++) {
         const IRStmt *statement = statement_at(splitter, index);
-        MemoryEffect effect = counted_effect(splitter->in, statement);
+        MemoryEffect effect = counted_effect(splitter, statement);
         if (is_instruction(statement) || is_side_exit(statement) || effect.reads || effect.writes ||
             effect.is_atomic)
             break;
@@ -234,7 +263,7 @@ static void note_statements(Splitter *splitter)
         if (is_side_exit(statement))
             return;
         if (!is_instruction(statement))
-            note_memory(splitter, counted_effect(splitter->in, statement));
+            note_memory(splitter, counted_effect(splitter, statement));
         else if (is_in_stub(splitter) ||
                  range_holds(splitter->region.range, statement->Ist.IMark.addr))
             note_instruction(splitter, statement);
@@ -348,10 +377,8 @@ static Bool enters_allocator(const Block *draft)
            draft->instructions[0].counts[IR_INDEX];
 }
 
-Bool splitter_next(Splitter *splitter, Run *run)
+static void find_next_run(Splitter *splitter, Run *run)
 {
-    if (splitter->statement == splitter->end)
-        return False;
     const IRStmt *first = statement_at(splitter, splitter->statement);
     if (is_instruction(first) && !range_holds(splitter->region.range, first->Ist.IMark.addr))
         enter_region(splitter, first->Ist.IMark.addr, False);
@@ -387,5 +414,20 @@ Bool splitter_next(Splitter *splitter, Run *run)
     run->bases = splitter->bases;
     run->base_count = splitter->base_count;
     run->block = blocks_intern(draft);
-    return True;
+    splitter->inputs += draft->probe_count;
+    splitter->bases += splitter->base_count;
+}
+
+Outline outline_superblock(IRSB *in, const Setting *setting)
+{
+    Outline outline = {.stub = plt_stubs_append(in)};
+    outline.load_of_sp = stack_pointer_find_load(in);
+    Splitter splitter;
+    start(&splitter, in, setting, outline.stub.first_statement);
+    outline.first = splitter.statement;
+    outline.end = splitter.end;
+    outline.runs = LibVEX_Alloc((in->stmts_used + 1) * sizeof(Run));
+    for (; splitter.statement < splitter.end; outline.run_count++)
+        find_next_run(&splitter, &outline.runs[outline.run_count]);
+    return outline;
 }

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Counts the simulators' misses for copies, mostly without completing their light frames.
+#ifndef ARCGRIND_DIRECT_LIGHT_EVENTS_H
+#define ARCGRIND_DIRECT_LIGHT_EVENTS_H
+
+#include "tool/direct/machine.h"
+
+void light_events_init(void);
+
+// Both emit code that overwrites R10 and the flags.
+// Counts the probe's first event. R11 must point to the counters.
+void light_events_emit_count(const Probe *probe, Event event);
+// Has C simulate the accesses, from the bases that `simulator` has.
+void light_events_emit_accesses(const Probe *first, const Probe *last);
+
+#endif

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The calls that copies have opened since C last ran. They lie on top of the running stack's
+// frames, for which the first one stands in. C turns them into full frames before it does anything
+// else, so it never sees a light frame, and a copy never pops a full one.
+#ifndef ARCGRIND_DIRECT_LIGHT_FRAMES_H
+#define ARCGRIND_DIRECT_LIGHT_FRAMES_H
+
+#include "tool/direct/shortcuts.h"
+
+typedef struct LightFrame {
+    Addr sp; // at the entry, where it points to the return address; with the marks below
+    Shortcut *shortcut;
+    const void *landing; // where the site's copy goes on after the return
+    ULong entered[];     // the clocks' words
+} LightFrame;
+
+// No stack pointer has these bits, so a marked frame fails the test of a plain return.
+enum { STAND_IN_BIT = 62, TAIL_BIT = 63 };
+
+SizeT light_frame_size(void);
+// No frame lies here or beyond. The address is low.
+Addr light_frames_end(void);
+
+// Before copies go on. With a load of the stack pointer pending, they find no room for a call.
+void light_frames_start(void);
+// The context in which the running block counts.
+Context *light_frames_counting(void);
+// Makes them all full frames, and settles the clocks.
+void light_frames_complete(void);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A shortcut lets copies repeat a call along an armed arc without C. It lies in the caller's
+// counters, after the site's arc, and has all that the call needs and all that it counts. A site
+// that has several callees, or one at several levels, finds its further shortcuts in a table.
+//
+// What shortcuts have counted goes to the model when counters_recall() asks, and they are then
+// closed. A shortcut holds no address of the code cache, so it outlasts the copies that use it.
+#ifndef ARCGRIND_DIRECT_SHORTCUTS_H
+#define ARCGRIND_DIRECT_SHORTCUTS_H
+
+#include "callstack.h"
+
+// All zero while it is closed.
+typedef struct Shortcut {
+    // It is right while the callee's count of open calls, less `least`, is below `span`.
+    UInt least, span;
+    Counter *callee_counters;
+    union {
+        struct {
+            Counter *caller_counters;
+            Addr return_to;
+        };
+        UInt *caller_active; // of a tail call, which returns together with its caller
+    };
+    ULong calls; // a block that ends in a call is counted only here
+    UInt callee_key;
+    Int opening;  // the index of what only C needs
+    ULong cost[]; // as the clocks' words
+} Shortcut;
+
+// It is followed by its Shortcut.
+typedef struct FurtherShortcut {
+    Shortcut *next_in_bucket;
+    const Shortcut *first; // the site's own
+} FurtherShortcut;
+
+enum { FURTHER_BUCKET_BITS = 15, FURTHER_FACTOR = 0x2545F491 };
+// By ((UInt)first + callee's key) * FURTHER_FACTOR, of which the top bits are taken.
+extern Shortcut *further_shortcuts[1 << FURTHER_BUCKET_BITS];
+
+void shortcuts_init(void);
+// Whether copies keep each function's count of open calls. With stacks they need not: a shortcut
+// then serves one path, which says whether its callee is open.
+Bool shortcuts_count_open_calls(void);
+
+static inline UInt shortcut_key_of(const Function *function)
+{
+    return (UInt)((Addr)function / sizeof(Addr));
+}
+
+static inline UInt shortcut_slot_of(const Block *site)
+{
+    return site->arc_slot + 1;
+}
+
+// A copy of the site is being made.
+void shortcuts_note_site(const Block *site);
+// The site of a shortcut that is open, or else lies in these counters.
+const Block *shortcuts_site_of(const Shortcut *shortcut, const Counter *counters);
+
+// C has just followed the site to the target, for lack of a shortcut into the function. Opens one
+// if copies may repeat that.
+void shortcuts_offer(const Block *site, Addr target, const Function *callee);
+// Where the callee of an open shortcut counts.
+Context *shortcut_callee(const Shortcut *shortcut);
+// Pushes the full frame of a call along the shortcut. The caller fills in its clock.
+Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail);
+
+#endif

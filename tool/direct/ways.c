@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tool/direct/ways.h"
+
+#include "tool/direct/clocks.h"
+#include "tool/direct/gates.h"
+#include "tool/direct/live_flags.h"
+
+enum { JUMP_SIZE = 5, HOLE_SIZE = 4 };
+
+typedef struct {
+    Hole hole;
+    Addr target;
+    Exit *exit; // NULL if it was linked at once
+} Emitted;
+
+static Emitted last_jump, last_branch;
+
+static Emitted link(Hole hole, Addr target)
+{
+    return (Emitted){hole, target, links_fill(hole, target, BODY)};
+}
+
+void ways_emit_jump(Addr target)
+{
+    last_jump = link(jump(NULL), target);
+}
+
+void ways_emit_branch(Condition condition, Addr target)
+{
+    last_branch = link(jump_if(condition, NULL), target);
+}
+
+static const Code *yield_at(Addr target)
+{
+    return gates_stub_for((Exit){EXIT_LINK, .target = target}, FLAGS_IN_PROCESSOR, NULL);
+}
+
+//             the budget in rcx;  jrcxz spent;  mov rcx, SAVED;  jmp target
+//     spent:  mov rcx, SAVED;  turn to C
+static void emit_loop_without_flags(Addr target, Operand saved_rcx)
+{
+    clocks_emit_budget_left(RCX);
+    Code *if_spent = skip_if_rcx_is_zero();
+    load(RCX, saved_rcx);
+    link(jump(NULL), target);
+    skip_ends(if_spent);
+    load(RCX, saved_rcx);
+    jump(yield_at(target));
+}
+
+//     movq r10, mm0;  test r10, r10;  js target;  turn to C
+void ways_emit_loop(Addr target)
+{
+    if (flags_are_live(target, BY_PROGRAM_OR_HANDLER)) {
+        load(SCRATCH, in(RCX));
+        emit_loop_without_flags(target, in(SCRATCH));
+        return;
+    }
+    mmx_store(in(SCRATCH), MM0);
+    test(WORD64, SCRATCH);
+    link(jump_if(NEGATIVE, NULL), target);
+    jump(yield_at(target));
+}
+
+void ways_emit_loop_with_rcx(Addr target)
+{
+    emit_loop_without_flags(target, variable(&machine.own[RCX]));
+}
+
+static void drop(const Emitted *way)
+{
+    if (way->exit)
+        way->exit->hole = 0;
+}
+
+// The branch takes over the target of the jump that follows it.
+static void turn_branch_around(void)
+{
+    drop(&last_branch);
+    last_branch.hole[-1] ^= 1;
+    fill(last_branch.hole, hole_target(last_jump.hole));
+    if (last_jump.exit)
+        last_jump.exit->hole = code_offset(last_branch.hole);
+}
+
+void ways_lead_here(Addr address)
+{
+    Bool ends_in_jump = last_jump.hole && last_jump.hole + HOLE_SIZE == code_here();
+    if (ends_in_jump && last_jump.target == address) {
+        drop(&last_jump);
+        code_take_back(code_here() - JUMP_SIZE);
+    } else if (ends_in_jump && last_branch.target == address &&
+               last_branch.hole + JUMP_SIZE == last_jump.hole) {
+        turn_branch_around();
+        code_take_back(code_here() - JUMP_SIZE);
+    }
+    ways_forget();
+}
+
+void ways_forget(void)
+{
+    last_jump = last_branch = (Emitted){0};
+}

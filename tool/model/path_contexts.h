@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Counters for single paths. Most paths have none: they count in their function's context, and the
+// clock gives their cost. Two kinds need more, and count in a twin of that context:
+//
+// - A function with inlined code has its cost split by scope. It borrows one of a few twins, whose
+//   counts are moved out when another path needs it.
+// - A busy path gets a twin for good, so that copies can make its calls without a look-up.
+//
+// A twin has counts and jumps, but no arcs.
+#ifndef ARCGRIND_MODEL_PATH_CONTEXTS_H
+#define ARCGRIND_MODEL_PATH_CONTEXTS_H
+
+#include "tool/model/arcs.h"
+
+// The listener adds a twin's costs to the nodes of its path. That needs the estimates of inlined
+// calls, which are a higher layer's job.
+void path_contexts_listen(void (*add_to_tree)(const Context *twin));
+
+// The twin that the path has for good, or NULL.
+Context *path_context_find(Context *context, PathNode *path);
+// Gives the path such a twin. That is the one which it has borrowed, if any.
+Context *path_context_give(Context *context, PathNode *path);
+// One that no open call of another path counts in. See `open_calls` in Context.
+Context *path_context_borrow(Context *context, PathNode *path);
+// How many calls make a path busy. It rises as twins are given, which bounds their memory.
+ULong path_contexts_threshold(void);
+
+// Moves the costs of all twins to the tree and to their contexts, and takes them off the list.
+void path_contexts_gather(ThreadProfile *profile);
+
+#endif
