@@ -17,7 +17,9 @@ Running running;
 static CallStack *current; // NULL if none runs
 static const ThreadSettings *thread;
 static ListLink *unsettled; // the stacks that have run since they were last charged
-static ULong instructions_outside;
+static ULong instructions_outside, instructions_before;
+static Bool is_excluding; // the running stack would collect, but for that
+static ULong excluded_until;
 
 static SizeT frames_size(Word count)
 {
@@ -84,6 +86,25 @@ ULong callstack_instructions(void)
     return running.clock[IR_INDEX];
 }
 
+ULong callstack_instructions_before(void)
+{
+    return instructions_before;
+}
+
+static void set_running_clock(const ULong *clock)
+{
+    instructions_before += running.clock[IR_INDEX] - clock[IR_INDEX];
+    cost_copy(running.clock, clock);
+}
+
+static void count_excluded(void)
+{
+    ULong now = instructions_before + running.clock[IR_INDEX];
+    if (is_excluding)
+        current->profile->label.excluded += now - excluded_until;
+    excluded_until = now;
+}
+
 ULong callstack_instructions_outside(void)
 {
     return instructions_outside;
@@ -125,6 +146,7 @@ static void settle(CallStack *stack)
 void callstack_settle(const ThreadProfile *only)
 {
     counters_recall(NULL);
+    count_excluded();
     for (ListLink *link = unsettled, *next; link; link = next) {
         CallStack *stack = LIST_MEMBER(CallStack, unsettled, link);
         next = link->next;
@@ -193,7 +215,7 @@ Call callstack_describe(const Frame *frame)
 static void start_collecting(void)
 {
     current->is_collecting = True;
-    cost_copy(running.clock, current->clock);
+    set_running_clock(current->clock);
     Frame *frame = running.top;
     for (; frame >= current->frames && !is_real(frame); frame = frame_below(frame))
         uncount(frame);
@@ -220,15 +242,22 @@ static void stop_collecting(void)
     running.top->flags |= FRAME_OUTDATED;
 }
 
-static Bool should_collect(void)
+static Bool is_measured(void)
 {
     return (options.collect_atstart || callstack_is_inside(current) || thread->helps_benchmark) ^
            current->is_toggled ^ thread->is_toggled;
 }
 
+static Bool should_collect(void)
+{
+    return is_measured() && !callstack_is_excluded(current, thread);
+}
+
 // Starts or stops collecting as needed, and gives the top frame the context that fits.
 static void update_top(void)
 {
+    count_excluded();
+    is_excluding = is_measured() && !should_collect();
     if (should_collect() && !current->is_collecting)
         start_collecting();
     else if (!should_collect() && current->is_collecting)
@@ -252,6 +281,18 @@ void callstack_refresh(void)
 void callstack_stay_inside(void)
 {
     current->starts_inside = True;
+}
+
+void callstack_end_exclusion_of_top(void)
+{
+    if (current->excluded_depth == callstack_depth(current))
+        current->excluded_depth = 0;
+    update_top();
+}
+
+ExcludedRequest *callstack_excluded_request(void)
+{
+    return &current->excluded_request;
 }
 
 void callstack_doubt_callers(void)
@@ -336,6 +377,8 @@ void callstack_push(const Call *call, Context *caller)
         current->is_toggled ^= True;
     if ((triggers & ON_CALL_COLLECT) && !current->inside_depth)
         current->inside_depth = callstack_depth(current) + 1;
+    if ((triggers & ON_CALL_EXCLUDE) && !current->excluded_depth && is_measured())
+        current->excluded_depth = callstack_depth(current) + 1;
     // A call that stops collection is not counted.
     if (triggers && !should_collect())
         update_top();
@@ -369,6 +412,8 @@ static UInt close_frame(void)
         current->is_toggled ^= True;
     if (current->inside_depth > callstack_depth(current))
         current->inside_depth = 0;
+    if (current->excluded_depth > callstack_depth(current))
+        current->excluded_depth = 0;
     return triggers;
 }
 
@@ -448,11 +493,13 @@ static void save_counts(void)
 void callstack_suspend(void)
 {
     save_counts();
-    if (!current->is_collecting && !callstack_is_inside(current))
+    count_excluded();
+    if (!current->is_collecting && !callstack_is_inside(current) && !is_excluding)
         instructions_outside += running.clock[IR_INDEX] - current->clock[IR_INDEX];
     cost_copy(current->clock, callstack_clock(current));
     current->top = running.top;
     current = NULL;
+    is_excluding = False;
 }
 
 void callstack_resume(CallStack *stack, const ThreadSettings *settings)
@@ -462,7 +509,7 @@ void callstack_resume(CallStack *stack, const ThreadSettings *settings)
     thread = settings;
     running.top = stack->top;
     running.limit = stack->end;
-    cost_copy(running.clock, stack->clock);
+    set_running_clock(stack->clock);
     for (UInt i = 0; i < stack->saved_count; i++)
         *stack->saved_counts[i].active = stack->saved_counts[i].count;
     list_join(&unsettled, &stack->unsettled);

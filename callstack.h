@@ -13,19 +13,31 @@
 #include "tool/runtime/frame.h"
 
 // A thread's settings, which hold for whichever stack it runs.
-typedef struct {
+typedef struct ThreadSettings {
     ThreadProfile *profile; // where its costs go
     Bool is_toggled;        // by CALLGRIND_TOGGLE_COLLECT
     Bool helps_benchmark;   // it collects for one that is open elsewhere
+    // See exclusions.h.
+    enum { NO_TIMER, TIMER_STOPPED, TIMER_RUNNING } timer;
+    const struct ThreadSettings *excluded_with; // the thread whose call started it, or NULL
+    Bool has_excluded_others;
 } ThreadSettings;
+
+// What an allocator was asked for, while its call is left out.
+typedef struct {
+    const Probe *probe; // NULL if there is none
+    UWord bytes;
+} ExcludedRequest;
 
 typedef struct {
     Frame *frames, *top, *end; // `top` is kept only while it is suspended
     ULong *clock;              // kept only while it is suspended or not collecting
     ThreadProfile *profile;    // that its frames' contexts belong to
     Word inside_depth;         // of the outermost call that --collect-inside names, or 0
-    Bool starts_inside;        // it was started under such a call on another stack
-    Bool is_toggled;           // by its open calls that --toggle-collect names
+    Word excluded_depth;       // of the outermost call in there that --bench-exclude names, or 0
+    ExcludedRequest excluded_request;
+    Bool starts_inside; // it was started under such a call on another stack
+    Bool is_toggled;    // by its open calls that --toggle-collect names
     Bool is_collecting;
     struct SavedCount *saved_counts;
     UInt saved_count;
@@ -64,6 +76,9 @@ void callstack_doubt_callers(void);
 void callstack_force_slow_calls(Bool is_forced);
 // From now on, --collect-inside takes it to have been started under a call that it names.
 void callstack_stay_inside(void);
+// If the top frame is the call that --bench-exclude leaves out, it no longer is.
+void callstack_end_exclusion_of_top(void);
+ExcludedRequest *callstack_excluded_request(void);
 // After a change to the thread's profile: its open calls go on in the new one.
 void callstack_follow_profile(void);
 // After a change to the thread's other settings, to the profiles or to the program's code.
@@ -79,6 +94,8 @@ Bool callstack_top_is_fresh(void);
 
 // The clock that runs even while collection is off.
 ULong callstack_instructions(void);
+// What to add to that, for all that the process has run.
+ULong callstack_instructions_before(void);
 // Those that stacks which are not running have run, uncollected and outside --collect-inside.
 ULong callstack_instructions_outside(void);
 void callstack_add_to_clock(const Block *block, Long times);
@@ -96,6 +113,18 @@ void callstack_settle(const ThreadProfile *only);
 static inline Bool callstack_is_inside_at(const CallStack *stack, Word depth)
 {
     return stack->starts_inside || (stack->inside_depth && stack->inside_depth <= depth);
+}
+
+static inline Bool timers_are_paused(const Timers *timers)
+{
+    return timers->calls && !timers->running;
+}
+
+// `stack` may be NULL.
+static inline Bool callstack_is_excluded(const CallStack *stack, const ThreadSettings *thread)
+{
+    return (stack && stack->excluded_depth) || thread->excluded_with ||
+           thread->timer == TIMER_STOPPED || timers_are_paused(&thread->profile->timers);
 }
 
 static inline Bool callstack_is_inside(const CallStack *stack)

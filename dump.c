@@ -6,6 +6,7 @@
 #include "tool/output/extensions.h"
 #include "tool/output/file_header.h"
 #include "tool/output/inlines.h"
+#include "tool/output/unseen_allocators.h"
 #include "tool/runtime/simulators.h"
 
 // What a reader knows at this point of the file.
@@ -194,6 +195,8 @@ static void write_context(Dump *dump, const Context *context)
             continue;
         if (!previous || row->at.scope != previous->at.scope)
             start_function(dump, context, row->at.scope);
+        if (row->is_inlined)
+            unseen_allocators_check_call(context, row);
         write_row(dump, context, row);
         previous = row;
     }

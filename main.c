@@ -8,8 +8,8 @@
 #include "tool/control/benchmarks.h"
 #include "tool/control/control.h"
 #include "tool/control/ending.h"
+#include "tool/control/exclusions.h"
 #include "tool/control/fixed_random.h"
-#include "tool/runtime/allocations.h"
 #include "tool/control/parts.h"
 #include "tool/control/process.h"
 #include "tool/control/systime.h"
@@ -19,7 +19,10 @@
 #include "tool/instrument/direct_exits.h"
 #include "tool/instrument/translation.h"
 #include "tool/output/destinations.h"
+#include "tool/runtime/clock_readings.h"
+#include "tool/runtime/clock_waits.h"
 #include "tool/runtime/dynamic_events.h"
+#include "tool/runtime/fixed_clock.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 #include "tool/symbols/helper.h"
@@ -58,6 +61,8 @@ static void discard_translation(Addr address, VexGuestExtents extents UNUSED)
 static void create_thread(ThreadId parent, ThreadId child)
 {
     threads_create(parent, child);
+    exclusions_start_thread(parent, child);
+    fixed_clock_start_thread(child);
     ending_note_thread();
     fixed_random_start_thread(parent, child);
 }
@@ -77,6 +82,8 @@ static void start_code(ThreadId tid, ULong blocks)
 static void stop_code(ThreadId tid, ULong blocks)
 {
     threads_stop_code(tid);
+    if (options.fixed_clock)
+        fixed_clock_charge(tid);
     control_code_stopped();
     direct_exits_apply(blocks);
     parts_note_blocks(blocks);
@@ -87,6 +94,8 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     if (options.systime)
         systime_before_call(tid);
     direct_before_syscall(number, arguments);
+    if (options.fixed_clock)
+        clock_waits_before_syscall(tid, number, arguments);
     ending_note_syscall(number, arguments);
     process_before_syscall(tid, number, arguments);
 }
@@ -96,6 +105,10 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
 {
     if (options.systime)
         systime_after_call(tid);
+    if (options.fixed_clock) {
+        clock_waits_after_syscall(tid, number, arguments, result);
+        clock_readings_after_syscall(tid, number, arguments, result);
+    }
     fixed_random_after_syscall(tid, number, arguments, result);
     process_after_syscall(number);
 }
@@ -139,6 +152,7 @@ static void post_clo_init(void)
     options_finish();
     processor_init();
     fixed_random_init();
+    fixed_clock_init();
     dynamic_events_init();
     simulators_init();
     process_init();
@@ -149,6 +163,7 @@ static void post_clo_init(void)
     threads_init();
     control_init();
     benchmarks_init();
+    exclusions_init();
     direct_init();
     perfmap_follow_process();
 }
@@ -159,7 +174,6 @@ static void fini(Int status UNUSED)
     functions_complete();
     parts_finish();
     unmatched_patterns_finish(); // takes leave of the helper, which the writing may have needed
-    allocations_finish();
     parts_conclude();
     if (VG_(clo_stats))
         direct_print_statistics();

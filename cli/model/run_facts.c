@@ -14,7 +14,6 @@
 #define UNSEEN_COMMENT "# unseen="
 #define EXCLUDED_COMMENT "# excluded="
 #define SKIPPED_COMMENT "# skipped="
-#define ALLOCATOR_COMMENT "# unseen-allocator="
 #define OTHER_THREADS_COMMENT "# other-threads="
 
 static const struct {
@@ -92,8 +91,6 @@ bool run_facts_read_comment(RunFacts *facts, const char *line)
         return parse_number(value, &facts->excluded);
     if ((value = text_after(line, SKIPPED_COMMENT)))
         facts->skipped = name_of(value);
-    if ((value = text_after(line, ALLOCATOR_COMMENT)))
-        facts->unseen_allocator = name_of(value);
     if ((value = text_after(line, UNSEEN_COMMENT)))
         return read_unseen(facts, value);
     if ((value = text_after(line, FAILED_CHILD_COMMENT "=")))

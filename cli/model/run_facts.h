@@ -19,6 +19,9 @@ typedef enum {
     CONDITION_KINDS,
 } Condition;
 
+// The tool knows this only after a part's costs, so it may stand anywhere.
+#define ALLOCATOR_COMMENT "# unseen-allocator="
+
 // Why some of a run's work is not in its profile.
 typedef enum {
     UNSEEN_UNTRACED, // An exec was not followed.

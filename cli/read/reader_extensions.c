@@ -155,6 +155,8 @@ bool reader_comment_line(Reader *reader, const char *line)
         list_add(&reader->source.lines, value);
         return true;
     }
+    if ((value = text_after(line, ALLOCATOR_COMMENT)))
+        reader->part.facts.unseen_allocator = name_of(value);
     if (reader->stage != IN_BODY && !reader_run_comment(reader, line))
         return false;
     if (!reader->profile->keeps_stacks)

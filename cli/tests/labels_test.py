@@ -75,6 +75,22 @@ class Report(Labels):
         self.assertEqual([row["label"] for row in labels[1:]],
                          ["sort #2", "f #rest", "v1.part.2 #1", None])
 
+    def test_excluded_work(self):
+        self.profile("p", bench("a", 100, "excluded=5000"), bench("b", 300))
+        self.expect("report --by=label p", """
+            Program: ./b
+            Events:  Ir Allocs
+            Total:   400 Ir
+            Without: 5,000 Ir, as excluded from benchmarks
+
+            Cost      %  Excluded Ir  Calls  Label
+             100  25.0%        5,000      1  a
+             300  75.0%            0      1  b
+            """)
+        self.assertEqual(self.json("report", "--by=label", "p")["labels"][0]["excluded"], 5000)
+        self.assertIn("without 5,000 -> 5,000 excluded instructions", self.output("diff", "p", "p"))
+        self.assertNotIn("Without", self.output("report", "--label=b", "p"))
+
     def history(self, *options):
         return json.loads(self.output("report", *options, "p"))
 

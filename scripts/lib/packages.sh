@@ -13,7 +13,7 @@ install_test_packages() {
     install_packages chromium dbus-x11 gdb golang-go graphviz kcachegrind libboost-context-dev \
         libboost-fiber-dev libc6-dbg libmpich-dev luajit mpich perl procps python3-greenlet \
         qtbase5-dev sqlite3 xz-utils || echo "Some tests will be skipped." >&2
-    install_packages libjemalloc2 libmimalloc2.0 || echo "Other allocators will not be tested." >&2
+    install_packages libjemalloc2 libmimalloc-dev || echo "Other allocators will not be tested." >&2
     install_packages libbenchmark-dev || echo "Google Benchmark will not be tested." >&2
     command -v rustc >/dev/null || install_packages rustc || echo "Rust will not be tested." >&2
     command -v cargo >/dev/null || install_packages cargo || echo "Cargo will not be tested." >&2

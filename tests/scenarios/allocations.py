@@ -57,11 +57,31 @@ class Allocations(scenario.Scenario):
         for level in "0", "3":
             self.build("allocations.rs", f"-Copt-level={level}")
             self.assertEqual(self.requests_under(["by_vectors"]), {"by_vectors": (3, 440)})
+            self.assertFalse(self.is_marked())
+
+    def test_the_other_forms_of_mimalloc(self):
+        self.build("mimalloc_forms.c", "-lmimalloc")
+        self.assertEqual(self.requests_under(["by_arrays", "by_heap", "by_strings"]),
+                         {"by_arrays": (3, 2524), "by_heap": (4, 4321), "by_strings": (2, 15)})
+
+    def is_marked(self):
+        return "# unseen-allocator=" in (self.directory / "out").read_text()
+
+    def test_an_inlined_allocator_is_counted_or_marked(self):
+        for flags in ["-g"], []:
+            self.build("own_allocator.rs", "-O", *flags)
+            requests = self.requests_under(["by_boxes"], "--inline-frames=yes")
+            self.assertNotEqual(requests == {"by_boxes": (100, 800)}, self.is_marked())
+        self.build("own_allocator.rs", "-O", "-g", "--cfg=wraps")
+        requests = self.requests_under(["by_boxes"], "--inline-frames=yes")
+        self.assertEqual((requests, self.is_marked()), ({"by_boxes": (100, 800)}, False))
 
     def test_says_when_it_finds_no_allocator(self):
         self.build("allocations.cpp", "-static", "-s")
         self.assertIn("saw no call of an allocator",
-                      self.profile("--collect-alloc=yes", "./prog").stderr)
+                      self.profile("--collect-alloc=yes", "--callgrind-out-file=out",
+                                   "./prog").stderr)
+        self.assertTrue(self.is_marked())
 
 
 if __name__ == "__main__":

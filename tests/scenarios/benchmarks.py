@@ -98,9 +98,53 @@ class Benchmarks(scenario.Scenario):
             "int (&bench_array<int>(int)) [3]", f"void bench_wide<{columns} >({columns})"])
         self.assertRegex(widest, r"^bench_wide<#\w{8}>\(\.\.\.\)$")
 
+    def excluded(self):
+        return sum(int(note(part, "excluded") or 0) for part in self.parts())
+
+    def test_excluded_calls_are_counted_apart(self):
+        self.build("exclusions.c")
+        for options in ["--direct=no"], [], ["--stacks=yes", "--cache-sim=yes"]:
+            labels = self.measure("plain", "--bench-exclude=prepare*",
+                                  "--callgrind-out-file=callgrind.out.1", *options)
+            self.assertEqual(labels, {"bench_plain": {"calls": 1, "small": 30000}})
+            self.assertIn(self.excluded(), range(300 * 5100, 300 * 5120))
+
+    def test_counted_and_excluded_instructions_add_up(self):
+        self.build("exclusions.c")
+        sums = []
+        for options in [], ["--bench-exclude=malloc", "--bench-exclude=free"]:
+            self.measure("allocate", "--callgrind-out-file=callgrind.out.1", *options)
+            sums.append(self.excluded() + sum(p.declared("totals")["Ir"] for p in self.parts()))
+        self.assertEqual(*sums)
+
+    def test_what_an_excluded_call_starts_or_leaves_by_a_jump(self):
+        self.build("exclusions.c")
+        self.assertEqual(self.measure("elsewhere", "--bench-exclude=prepare*"),
+                         {"bench_elsewhere": {"calls": 1, "small": 100, "large": 1000}})
+        self.assertGreater(self.excluded(), 4 * 5000)
+
+    def test_an_excluded_allocator_still_counts_its_requests(self):
+        self.build("exclusions.c")
+        self.measure("allocate", "--bench-exclude=malloc", "--collect-alloc=yes", "--stacks=yes")
+        costs = sum((cost for place, cost in self.parts()[0].costs.items()
+                     if "malloc" in place.function.name), Counter())
+        self.assertEqual(costs, {"Allocs": 300, "AllocBytes": 3000})
+
+    def test_google_benchmark_counts_what_it_times(self):
+        self.build("timed_benchmarks.cpp", "-lbenchmark")
+        for option in "--bench-threads=started", "--bench-threads=all":
+            labels = self.measure("--benchmark_color=no", option,
+                                  "--callgrind-out-file=callgrind.out.1")
+            self.assertEqual({label.split("(")[0]: counts for label, counts in labels.items()}, {
+                "bench_paused": {"calls": 1, "small": 300, "large": 3000},
+                "bench_threads": {"calls": 3, "small": 3000}, "bench_skipped": {"calls": 1}})
+            self.assertGreater(self.excluded(), 11 * 5000)
+            self.assertEqual({note(part, "skipped") for part in self.parts()},
+                             {None, "bench_skipped(benchmark::State&)"})
+
     def test_refusals(self):
         for options in (["--bench=f", "--separate-threads=yes"], ["--bench-threads=all"],
-                        ["--bench=f", "--collect-atstart=yes"],
+                        ["--bench=f", "--collect-atstart=yes"], ["--bench-exclude=f"],
                         ["--bench=f", "--collect-inside=g"]):
             run = self.execute(scenario.valgrind(*options, "./prog", "work"))
             self.assertEqual(run.status, 1)

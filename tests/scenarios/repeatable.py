@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""--fixed-random and --fixed-cpu show a program the same things in each run."""
+"""--fixed-random, --fixed-cpu and --fixed-clock show a program the same things in each run."""
 
 import scenario
 
@@ -38,6 +38,20 @@ class Repeatable(scenario.Scenario):
         lines = self.lines("--fixed-cpu=yes")
         self.assertIn(["features", "3ffafbff", "27aa", "0"], lines)
         self.assertIn(["caches", "32768", "8388608"], lines)
+
+    def test_the_clocks_follow_the_instructions_and_the_waits(self):
+        self.build("clocks.c")
+        runs = [self.lines("--fixed-clock=yes", f"--direct={mode}") for mode in ("yes", "no")]
+        self.assertEqual(*runs)
+        waits = "sleep poll select until timeout timerfd alarm woken".split()
+        self.assertEqual({name: int(words[0]) for name, *words in runs[0] if name != "readings"},
+                         {"cycles": 10, "date": 2000000000, "uptime": 10001,
+                          **dict.fromkeys(waits, 20)})
+
+    def test_the_clock_is_refused_for_32_bits(self):
+        self.build("random_sources.c", "-m32")
+        run = self.execute(scenario.valgrind("--fixed-clock=yes", "./prog"))
+        self.assertEqual((run.status, run.stdout), (1, ""))
 
 
 if __name__ == "__main__":

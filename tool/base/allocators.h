@@ -5,18 +5,19 @@
 
 #include "global.h"
 
-// Arguments are numbered from 0.
+enum { ALLOCATOR_ARGUMENTS = 4 };
+
+// Which of its arguments are what. They are numbered from 1, and 0 stands for none.
 typedef struct {
-    const HChar *name;
-    UInt size_argument;
-    enum {
-        ONE_BLOCK,
-        COUNT_FIRST, // the first argument multiplies the size
-        RESIZES      // the first argument is a block, which a size of 0 only frees
-    } form;
+    UChar size;
+    UChar count;  // multiplies the size
+    UChar block;  // is resized, or only freed if no bytes are asked for
+    UChar string; // is copied, and the size is then the most bytes to take of it
 } Allocator;
 
 // Takes a demangled name. Returns NULL if it is no allocator's.
 const Allocator *allocators_find(const HChar *name);
+// Whether it is C++'s or Rust's, whose body can be the program's own.
+Bool allocators_is_replaceable(const HChar *name);
 
 #endif

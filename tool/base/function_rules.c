@@ -39,7 +39,7 @@ const FunctionRule *function_rules_at(UInt index)
 
 static Bool is_for_benchmarks(const FunctionRule *rule)
 {
-    return rule->kind == SET_TRIGGER && (rule->value & ON_CALL_BENCH);
+    return rule->kind == SET_TRIGGER && (rule->value & (ON_CALL_BENCH | ON_CALL_EXCLUDE));
 }
 
 // Callgrind's options keep its meaning, but a benchmark must not be missed.
@@ -85,6 +85,8 @@ void function_rules_apply(FunctionOptions *settings, const XArray *names, const 
             apply(rule, settings);
         }
     }
+    if (settings->triggers & ON_CALL_EXCLUDE)
+        settings->triggers &= ~(ON_CALL_COLLECT | ON_CALL_BENCH);
 }
 
 void function_rules_apply_inlined(FunctionOptions *settings, const Name *name)
@@ -94,7 +96,7 @@ void function_rules_apply_inlined(FunctionOptions *settings, const Name *name)
         if (rule->kind == SKIP_OBJECT || !matches_name(rule, name))
             continue;
         rule->has_matched_inlined = True;
-        if (is_for_benchmarks(rule) && !name_is_local(name->text))
+        if (is_for_benchmarks(rule) && (rule->value & ON_CALL_BENCH) && !name_is_local(name->text))
             VG_(umsg)("Warning: %s does not see the inlined calls of %s.\n", rule->argument,
                       name->text);
         if (rule->kind == SET_RECURSION)

@@ -5,7 +5,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
-enum { NUMBERS = 22, TEXTS = 5 };
+enum { NUMBERS = 25, TEXTS = 5 };
 
 // In the option, each number is "NUMBER," and then each text is "LENGTH,TEXT".
 typedef struct {
@@ -19,13 +19,14 @@ static Fields fields_of(Inheritance *all)
                     *stacks = &all->outputs[OUTPUT_STACKS];
     Lineage *lineage = &all->lineage;
     return (Fields){
-        {&all->first_pid,     &profile->stream,        &profile->run_started_at,
-         &stacks->stream,     &stacks->run_started_at, &all->is_child,
-         &all->file_id,       &all->next_part,         &all->highest_thread,
-         &all->has_written,   &all->has_failed,        &all->is_inside,
-         &all->helper_socket, &all->random_seed,       &all->syscall_pass,
-         &all->has_new_root,  &lineage->run_time,      &lineage->run_salt,
-         &lineage->process,   &lineage->parent,        &lineage->children,
+        {&all->first_pid,       &profile->stream,        &profile->run_started_at,
+         &stacks->stream,       &stacks->run_started_at, &all->is_child,
+         &all->file_id,         &all->next_part,         &all->highest_thread,
+         &all->has_written,     &all->has_failed,        &all->is_inside,
+         &all->helper_socket,   &all->random_seed,       &all->syscall_pass,
+         &all->has_new_root,    &all->is_excluded,       &all->fixed_time,
+         &all->fixed_busy_time, &lineage->run_time,      &lineage->run_salt,
+         &lineage->process,     &lineage->parent,        &lineage->children,
          &lineage->parts},
         {&all->first_command, &all->directory, &profile->pattern, &stacks->pattern, &all->label}};
 }

@@ -37,9 +37,11 @@ typedef struct {
     Long has_written, has_failed;
     Long is_inside;     // a function of --collect-inside
     const HChar *label; // of the benchmark that it is inside, or ""
+    Long is_excluded;   // from that
     Long random_seed;
-    Long syscall_pass; // see seccomp.h
-    Long has_new_root; // see files.h
+    Long fixed_time, fixed_busy_time; // see fixed_clock.h
+    Long syscall_pass;                // see seccomp.h
+    Long has_new_root;                // see files.h
 } Inheritance;
 
 // What the process that the user started begins with.

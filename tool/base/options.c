@@ -66,6 +66,8 @@ const Option option_table[] = {
      TRIGGER(ON_CALL_COLLECT), .implies = "--collect-atstart=no"},
     {"--bench", NULL, "the same, with a labelled part for each outermost call",
      TRIGGER(ON_CALL_COLLECT | ON_CALL_BENCH), .implies = "--collect-atstart=no"},
+    {"--bench-exclude", NULL, "leave the calls of <fn> out of benchmarks", TRIGGER(ON_CALL_EXCLUDE),
+     .needs = "--bench"},
     {"--bench-threads", "started", "which threads a benchmark is charged for",
      EITHER(bench_has_all_threads, "started|all")},
     {"--collect-alloc", "no", "count allocations and their bytes", SWITCH(collect_alloc)},
@@ -109,6 +111,8 @@ const Option option_table[] = {
     {"--fixed-random", "no", "give the program the same random bytes in each run",
      SWITCH(fixed_random), .heading = "counts that repeat"},
     {"--fixed-cpu", "no", "show the program the same processor on each machine", SWITCH(fixed_cpu)},
+    {"--fixed-clock", "no", "derive the program's clocks from its instructions",
+     SWITCH(fixed_clock)},
 
     {"--direct", "yes", "run code as copies of its own instructions, with the same counts",
      CHOICE(direct, "no|yes|always"), .heading = "speed"},

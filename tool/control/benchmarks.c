@@ -61,8 +61,10 @@ static void end_call(const Symbol *symbol)
     // A call that was open before instrumentation started has not been seen to begin.
     if (!benchmark->open_calls || --benchmark->open_calls)
         return;
-    benchmark->profile->label.other_instructions +=
-        callstack_instructions_outside() - benchmark->outside_since;
+    benchmark->profile->label.other_instructions += callstack_instructions_outside() -
+                                                    benchmark->outside_since -
+                                                    benchmark->profile->timers.outside_in_pauses;
+    benchmark->profile->timers.outside_in_pauses = 0;
     list_leave(&benchmark->among_open);
     share_other_threads();
     // The next call would zero this one's cost too.
@@ -82,6 +84,7 @@ static Bool forget_calls(void *record)
     Benchmark *benchmark = record;
     benchmark->open_calls = 0;
     benchmark->profile->label = (Label){.name = benchmark->label};
+    benchmark->profile->timers = (Timers){0};
     list_leave(&benchmark->among_open);
     return False;
 }

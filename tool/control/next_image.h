@@ -18,7 +18,7 @@ typedef struct {
 
 // If Valgrind cannot run the program, this makes the exec start it natively rather than fail.
 NextImage next_image_prepare(UInt number, const UWord *arguments);
-// After any system call, since that may have been an exec that failed.
+// After an exec that failed.
 void next_image_cancel(void);
 
 #endif

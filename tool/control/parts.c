@@ -11,6 +11,7 @@
 #include "tool/output/file_header.h"
 #include "tool/output/folded.h"
 #include "tool/output/summary.h"
+#include "tool/output/unseen_allocators.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 
@@ -74,8 +75,11 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
     ULong total[MAX_EVENTS] = {0};
     thread_profile_add_total(profile, total);
 
-    part.label = writing->label ? (Label){writing->label, .calls = 1} : profile->label;
-    if (part.label.name && !part.label.calls && cost_is_zero(total))
+    part.label = profile->label;
+    if (writing->label)
+        part.label = (Label){writing->label, .calls = 1, .excluded = part.label.excluded,
+                             .was_skipped = part.label.was_skipped};
+    if (part.label.name && !part.label.calls && !part.label.excluded && cost_is_zero(total))
         return True;
     part.trigger = trigger_of(writing, profile->label.name);
     part.ends_image = writing->left_in_image && !--writing->left_in_image;
@@ -92,6 +96,7 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
         cost_add(written_total, total);
         if (options.stacks_file)
             folded_gather(profile);
+        profile->label.excluded = profile->label.was_skipped = 0;
         if (!writing->label)
             profile->label = (Label){.name = profile->label.name};
     }
@@ -115,6 +120,7 @@ static void write_part(ThreadProfile *only, Writing writing)
 {
     callstack_settle(NULL);
     threads_update_names(only);
+    unseen_allocators_check_objects(writing.left_in_image > 0);
     functions_complete();
     Bool is_benchmark = only && only->label.name;
     if (is_benchmark || (options.has_benchmarks && !only)) {

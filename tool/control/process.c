@@ -12,10 +12,12 @@
 #include "tool/core/unwind_tables.h"
 #include "tool/control/benchmarks.h"
 #include "tool/control/ending.h"
+#include "tool/control/exclusions.h"
 #include "tool/control/fixed_random.h"
 #include "tool/control/parts.h"
 #include "tool/control/unmatched_patterns.h"
 #include "tool/output/files.h"
+#include "tool/runtime/fixed_clock.h"
 #include "tool/runtime/threads.h"
 #include "tool/symbols/generated_code.h"
 #include "tool/symbols/helper.h"
@@ -51,7 +53,9 @@ void process_forked_child(ThreadId tid)
     helper_forked_child();
     threads_keep_only(tid);
     parts_restart();
+    exclusions_enter_child(tid);
     benchmarks_enter_child();
+    fixed_clock_enter_child(tid);
     ending_enter_child();
     fixed_random_enter_child(tid);
     perfmap_follow_process();
@@ -83,6 +87,8 @@ static void before_exec(ThreadId tid, NextImage next)
     inheritance.is_inside = threads_is_inside(tid);
     const Name *label = threads_profile(tid)->label.name;
     inheritance.label = inheritance.is_inside && label ? label->text : "";
+    inheritance.is_excluded = exclusions_cover(tid);
+    fixed_clock_hand_over(&inheritance);
     inheritance.random_seed = fixed_random_hand_over(tid);
     inheritance.syscall_pass = seccomp_pass();
     turn_off_vgdb_after_change_of_user();
@@ -111,8 +117,11 @@ static void forget_old_code(void)
 void process_after_syscall(UInt number)
 {
     seccomp_after_syscall();
-    helper_take_back();
-    next_image_cancel();
+    // The calls of other threads still end while an exec is under way.
+    if (number == __NR_execve || number == __NR_execveat) {
+        helper_take_back();
+        next_image_cancel();
+    }
     if (number == __NR_write || number == __NR_writev || number == __NR_pwrite64)
         generated_read_map();
     if (generated_discard_displaced())

@@ -64,6 +64,36 @@ const HChar **core_aliases_at(const DebugInfo *info, Addr address)
     return find_symbol(info, address, &(Range){0, 0}, &aliases) ? aliases : NULL;
 }
 
+static Bool ends_with(const HChar *name, const HChar *ending)
+{
+    SizeT length = VG_(strcspn)(name, "@"), size = VG_(strlen)(ending);
+    return length >= size && VG_STREQN(size, name + length - size, ending);
+}
+
+Addr core_find_function(const DebugInfo *info, const HChar *ending)
+{
+    for (Int i = 0; i < VG_(DebugInfo_syms_howmany)(info); i++) {
+        Addr start;
+        const HChar *name, **alias;
+        Bool is_text;
+        VG_(DebugInfo_syms_getidx)(info, i, &start, NULL, &name, &alias, &is_text, NULL, NULL);
+        Bool is_found = ends_with(name, ending);
+        for (; alias && *alias; alias++)
+            is_found |= ends_with(*alias, ending);
+        if (is_found && is_text)
+            return start;
+    }
+    return 0;
+}
+
+Bool core_has_function(const HChar *ending)
+{
+    for (const DebugInfo *info = NULL; (info = VG_(next_DebugInfo)(info));)
+        if (core_find_function(info, ending))
+            return True;
+    return False;
+}
+
 const HChar *core_mangled_name_at(Addr address)
 {
     const HChar *name;

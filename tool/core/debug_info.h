@@ -10,6 +10,11 @@
 // If not, `extent` is narrowed to leave out the symbols on either side.
 Bool core_find_symbol(const DebugInfo *info, Addr address, Range *extent);
 
+// The address of a function whose symbol, as it is mangled, ends like this; or 0.
+Addr core_find_function(const DebugInfo *info, const HChar *ending);
+// The same in any object.
+Bool core_has_function(const HChar *ending);
+
 // The other names of the symbol at the address, in a list that ends with NULL; or NULL.
 const HChar **core_aliases_at(const DebugInfo *info, Addr address);
 // These two results last until the core next looks up a name. The first may be NULL.

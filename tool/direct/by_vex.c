@@ -3,6 +3,7 @@
 
 #include "libvex_trc_values.h"
 #include "tool/core/dispatcher.h"
+#include "tool/instrument/clock_ir.h"
 #include "tool/instrument/exact_faults.h"
 #include "tool/instrument/translation.h"
 #include "tool/runtime/allocations.h"
@@ -59,6 +60,7 @@ static IRSB *keep_faults_exact(void *closure UNUSED, IRSB *in, const VexGuestLay
                                IRType host_word UNUSED)
 {
     exact_faults_delay_registers(in);
+    clock_ir_rewrite(in);
     return in;
 }
 

@@ -125,12 +125,11 @@ static void emit_rest_of_instruction(const Portion *portion, CacheChecks *checks
     start_counting(portion);
 }
 
-static void note_allocation_request(const Block *block)
+static void note_allocation_request(void)
 {
-    static const Reg arguments[] = {RDI, RSI, RDX, RCX};
-    const Allocator *allocator = block->function->symbol->options.allocator;
-    store(variable(&allocation_request.first), arguments[0]);
-    store(variable(&allocation_request.size), arguments[allocator->size_argument]);
+    static const Reg arguments[ALLOCATOR_ARGUMENTS] = {RDI, RSI, RDX, RCX};
+    for (UInt i = 0; i < ALLOCATOR_ARGUMENTS; i++)
+        store(variable(&allocation_arguments[i]), arguments[i]);
 }
 
 static void emit_portion(const Original *original, const Portion *portion)
@@ -143,7 +142,7 @@ static void emit_portion(const Original *original, const Portion *portion)
     if (strings_run_in_bulk(original))
         strings_emit_bulk(portion);
     if (allocation)
-        note_allocation_request(block);
+        note_allocation_request();
     if (portion_continues_instruction(portion))
         emit_rest_of_instruction(portion, checks);
     else

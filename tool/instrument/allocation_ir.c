@@ -25,11 +25,8 @@ void allocation_ir_note_request(IRSB *out, const Block *block)
 {
     if (!block_probe(block, PROBE_ALLOCATION))
         return;
-    const Allocator *allocator = block->function->symbol->options.allocator;
-    IRExpr *request = ir_pointer(&allocation_request);
-    ir_store(out, request, offsetof(AllocationRequest, first), argument(out, 0));
-    ir_store(out, request, offsetof(AllocationRequest, size),
-             argument(out, allocator->size_argument));
+    for (UInt i = 0; i < ALLOCATOR_ARGUMENTS; i++)
+        ir_store(out, ir_pointer(allocation_arguments), i * sizeof(UWord), argument(out, i));
 }
 
 void allocation_ir_count(IRSB *out, const Block *block)

@@ -4,6 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_options.h"
 #include "tool/core/translator.h"
+#include "tool/instrument/clock_ir.h"
 #include "tool/instrument/code_rights.h"
 #include "tool/instrument/exact_faults.h"
 #include "tool/instrument/fused_arithmetic.h"
@@ -100,6 +101,7 @@ IRSB *translation_instrument(IRSB *in, Function *origin, Bool is_redirected,
     }
     in = fused_arithmetic_rewrite(in);
     exact_faults_delay_registers(in);
+    clock_ir_rewrite(in);
     if (!threads_are_instrumented())
         return in;
     if (as_counted)

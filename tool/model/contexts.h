@@ -22,8 +22,17 @@ typedef struct {
     // Since the last dump.
     ULong calls;
     ULong other_instructions; // that were not collected, as their threads are not the benchmark's
-    Bool was_zeroed;
+    ULong excluded;           // instructions; see exclusions.h
+    Bool was_zeroed, was_skipped;
 } Label;
+
+// The timers of a harness, in the threads that collect in one profile. See exclusions.h.
+typedef struct {
+    UInt calls, running; // the open calls that have a timer, and the timers that run
+    // By callstack_instructions_outside(): when the last one stopped, and how much it has gained in
+    // the pauses of this call.
+    ULong outside_since, outside_in_pauses;
+} Timers;
 
 // The costs of the process, of one thread with --separate-threads, or of one benchmark.
 typedef struct {
@@ -33,6 +42,7 @@ typedef struct {
     UInt thread_number;
     Name *thread_name;
     Label label;
+    Timers timers;
     // Kept by thread_profiles.c.
     struct ThreadEntry *entry;
     UInt packed_threads; // that have had it, and have not been written

@@ -2,6 +2,7 @@
 #include "tool/output/extensions.h"
 
 #include "tool/base/processor.h"
+#include "tool/output/unseen_allocators.h"
 
 // The number by which a part knows an object or a symbol.
 typedef struct {
@@ -105,6 +106,18 @@ static void write_place_in_run(Writer *writer, const Part *part)
         writer_format(writer, "\n# ended=%s", part->ending);
 }
 
+static void write_what_is_measured(Writer *writer)
+{
+    writer_text(writer, options.collect_atstart && options.instr_atstart ? "\n# measured=all"
+                                                                         : "\n# measured=some");
+    for (UInt i = 0; i < function_rules_count(); i++) {
+        const FunctionRule *rule = function_rules_at(i);
+        if (rule->kind == SET_TRIGGER &&
+            (rule->value & (ON_CALL_ZERO | ON_CALL_TOGGLE | ON_CALL_COLLECT | ON_CALL_EXCLUDE)))
+            writer_format(writer, " %s", names_intern(rule->argument)->text);
+    }
+}
+
 void extensions_write_header(Writer *writer, const Part *part)
 {
     const Label *label = &part->label;
@@ -116,12 +129,22 @@ void extensions_write_header(Writer *writer, const Part *part)
     }
     if (label->other_instructions)
         write_number(writer, "\n# other-threads=", label->other_instructions);
+    if (label->excluded)
+        write_number(writer, "\n# excluded=", label->excluded);
+    if (label->was_skipped) {
+        writer_text(writer, "\n# skipped=");
+        writer_text(writer, label->name ? label->name->text : "a benchmark");
+    }
+    write_what_is_measured(writer);
     write_place_in_run(writer, part);
 }
 
 void extensions_write(Writer *writer, const ThreadProfile *profile)
 {
     writer_text(writer, "\n");
+    const Name *cause = unseen_allocators_take_cause();
+    if (cause)
+        write_name(writer, "# unseen-allocator=", cause->text);
     write_build_ids(writer, profile);
     if (options.stacks)
         write_tree(writer, profile->paths);

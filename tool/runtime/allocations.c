@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/runtime/allocations.h"
 
-#include "pub_tool_libcproc.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_vki.h"
 #include "tool/runtime/dynamic_events.h"
 
-AllocationRequest allocation_request;
+UWord allocation_arguments[ALLOCATOR_ARGUMENTS];
 static const Symbol *last_entered; // heads the list of the allocators that have been
 
 // `operator new` calls malloc, and so may realloc, but the program has made one request.
@@ -24,30 +25,60 @@ static Bool is_nested(Symbol *allocator)
     return open_calls > 1;
 }
 
-// A request that no allocator can grant has no bytes, or one would outweigh all others.
-static UWord requested_bytes(const Allocator *allocator)
+static UWord argument(UInt number, UWord otherwise)
 {
-    UWord count = allocator->form == COUNT_FIRST ? allocation_request.first : 1, bytes;
-    return __builtin_mul_overflow(count, allocation_request.size, &bytes) || (Word)bytes < 0
-               ? 0
-               : bytes;
+    return number ? allocation_arguments[number - 1] : otherwise;
+}
+
+static UWord length_of(Addr text, UWord most)
+{
+    UWord length = 0;
+    for (; length < most; length++) {
+        Bool starts_page = !length || VG_IS_PAGE_ALIGNED(text + length);
+        if ((starts_page && !VG_(am_is_valid_for_client)(text + length, 1, VKI_PROT_READ)) ||
+            !((const HChar *)text)[length])
+            break;
+    }
+    return length;
+}
+
+static void add(const Probe *probe, UWord bytes)
+{
+    dynamic_events_add(probe, ALLOCATION_COUNT, 1);
+    dynamic_events_add(probe, ALLOCATION_BYTES, bytes);
 }
 
 void allocations_count(const Probe *probe)
 {
     Symbol *symbol = probe->block->function->symbol;
     const Allocator *allocator = symbol->options.allocator;
-    Bool only_frees =
-        allocator->form == RESIZES && allocation_request.first && !allocation_request.size;
+    UWord size = argument(allocator->size, ~0UL), bytes;
+    if (allocator->string)
+        size = length_of(argument(allocator->string, 0), size) + 1;
+    Bool overflows = __builtin_mul_overflow(argument(allocator->count, 1), size, &bytes);
+    Bool only_frees = argument(allocator->block, 0) && !overflows && !bytes;
     if (is_nested(symbol) || only_frees)
         return;
-    dynamic_events_add(probe, ALLOCATION_COUNT, 1);
-    dynamic_events_add(probe, ALLOCATION_BYTES, requested_bytes(allocator));
+    // A request that no allocator can grant has no bytes, or one would outweigh all others.
+    bytes = overflows || (Word)bytes < 0 ? 0 : bytes;
+    if (symbol->options.triggers & ON_CALL_EXCLUDE)
+        *callstack_excluded_request() = (ExcludedRequest){probe, bytes};
+    else
+        add(probe, bytes);
 }
 
-void allocations_finish(void)
+void allocations_count_excluded(void)
 {
-    if (options.collect_alloc && !last_entered && VG_(getpid)() == options.inherited.first_pid)
-        VG_(umsg)("Warning: --collect-alloc=yes saw no call of an allocator. A static program "
-                  "needs its symbols for that.\n");
+    ExcludedRequest request = *callstack_excluded_request();
+    *callstack_excluded_request() = (ExcludedRequest){0};
+    if (request.probe &&
+        request.probe->block->function == frame_function(callstack_running_top())) {
+        callstack_end_exclusion_of_top();
+        add(request.probe, request.bytes);
+    }
+}
+
+Bool allocations_were_seen(void)
+{
+    return last_entered != NULL;
 }

@@ -84,11 +84,15 @@ const CallStack *threads_stack(ThreadId tid)
     return stack ? &stack->calls : NULL;
 }
 
-Bool threads_is_inside(ThreadId tid)
+static Bool is_inside_by_itself(ThreadId tid)
 {
     const CallStack *stack = threads_stack(tid);
-    return threads[tid]->stacks.settings.helps_benchmark ||
-           (stack ? callstack_is_inside(stack) : threads[tid]->starts_inside);
+    return stack ? callstack_is_inside(stack) : threads[tid]->starts_inside;
+}
+
+Bool threads_is_inside(ThreadId tid)
+{
+    return threads[tid]->stacks.settings.helps_benchmark || is_inside_by_itself(tid);
 }
 
 ThreadProfile *threads_profile(ThreadId tid)
@@ -96,15 +100,23 @@ ThreadProfile *threads_profile(ThreadId tid)
     return threads[tid]->stacks.settings.profile;
 }
 
+ThreadSettings *threads_settings(ThreadId tid)
+{
+    return &threads[tid]->stacks.settings;
+}
+
 void threads_create(ThreadId parent, ThreadId child)
 {
     Thread *thread = VG_(calloc)("arcgrind.thread", 1, sizeof *thread);
     Bool is_first = !threads_exists(parent);
-    thread->starts_inside = is_first ? options.inherited.is_inside : threads_is_inside(parent);
+    thread->starts_inside = is_first ? options.inherited.is_inside : is_inside_by_itself(parent);
+    // A helper's thread only helps too, so that it can make a benchmark's call of its own.
+    thread->stacks.settings.helps_benchmark =
+        !is_first && threads[parent]->stacks.settings.helps_benchmark;
     thread->stacks.settings.profile = options.separate_threads ? thread_profiles_add(++last_number)
                                       : is_first               ? first_profile
-                                      : thread->starts_inside  ? threads_profile(parent)
-                                                               : process_profile;
+                                      : threads_is_inside(parent) ? threads_profile(parent)
+                                                                  : process_profile;
     threads[child] = thread;
 }
 
@@ -293,6 +305,11 @@ static Thread *selected_thread(void)
 {
     _Static_assert(offsetof(Thread, stacks) == 0, "stacks.c knows a thread by this member");
     return (Thread *)stacks_thread();
+}
+
+ThreadSettings *threads_selected_settings(void)
+{
+    return &selected_thread()->stacks.settings;
 }
 
 void threads_begin_benchmark(ThreadProfile *profile)

@@ -45,6 +45,8 @@ void threads_toggle_collection(ThreadId tid);
 Bool threads_exists(ThreadId tid);
 Bool threads_is_inside(ThreadId tid);
 ThreadProfile *threads_profile(ThreadId tid);
+ThreadSettings *threads_settings(ThreadId tid);
+ThreadSettings *threads_selected_settings(void);
 const CallStack *threads_stack(ThreadId tid); // or NULL
 // The system call that the last block to run ended in, with --collect-systime; or NULL.
 const Probe *threads_last_syscall(void);

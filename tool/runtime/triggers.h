@@ -13,6 +13,13 @@ void triggers_listen(TriggerListener *listener);
 typedef void BenchmarkListener(const Symbol *symbol);
 void triggers_listen_for_benchmarks(BenchmarkListener *on_call, BenchmarkListener *on_return);
 
+// These hear of the ANY_EXCLUSION flags. Only an outermost measured call has ON_CALL_AWAIT_TIMER.
+typedef void ExclusionListener(UInt triggers);
+typedef struct {
+    ExclusionListener *before_call, *before_return, *after_return;
+} ExclusionListeners;
+void triggers_listen_for_exclusions(ExclusionListeners listeners);
+
 // As callstack_push() and callstack_pop(), for a call that really starts or ends now.
 void triggers_push(const Call *call, Context *caller);
 void triggers_pop(void);

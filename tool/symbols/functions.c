@@ -6,6 +6,7 @@
 #include "tool/core/debug_info.h"
 #include "tool/core/translator.h"
 #include "tool/symbols/generated_code.h"
+#include "tool/symbols/harness.h"
 #include "tool/symbols/sources.h"
 #include "tool/symbols/symbol_names.h"
 #include "tool/symbols/unbounded_code.h"
@@ -125,6 +126,8 @@ static Function *function_for(FunctionKey key, Source *source)
     };
     give_symbol(function, shown_name(key, source), source);
     apply_rules(function, key.name);
+    FunctionOptions *settings = &function->symbol->options;
+    settings->triggers |= harness_triggers(function->symbol->name, settings->triggers);
     if (!key.name && key.object == objects_anonymous())
         generated_await_name(key.range.start, function->symbol);
     return function;
