@@ -192,9 +192,11 @@ static bool join_profiles(const Suite *suite, const char *name)
 
 static void list_failures(const Suite *suite)
 {
+    if (suite->failed > 0)
+        message("%zu of %zu failed:", suite->failed, suite->count);
     for (size_t i = 0; i < suite->count; i++) {
         if (suite->tests[i].has_failed)
-            message("%zu of %zu failed: %s", suite->failed, suite->count, suite->tests[i].label);
+            message("  %s", suite->tests[i].label);
     }
 }
 

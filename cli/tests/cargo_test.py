@@ -135,7 +135,7 @@ class Cargo(Case):
         result = self.cargo("-o", "failed", "test", "--lib", "--", "--include-ignored", "fails",
                             "small", status=101)
         self.assertIn("the reason", result.stdout)
-        self.assertIn("1 of 3 failed: sums::tests::fails", result.stderr)
+        self.assertIn("1 of 3 failed:\narcgrind:   sums::tests::fails\n", result.stderr)
         self.assertIn("cannot judge", self.arcgrind("diff", "--by=label", "--fail-above=1%", "p",
                                                     "failed", status=2).stderr)
         self.assertIn("nothing to profile", self.cargo("test", "--lib", "none", status=2).stderr)
