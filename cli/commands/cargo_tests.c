@@ -165,6 +165,16 @@ static char *describe_command(Operands arguments)
     return text;
 }
 
+static Labelling labelling_of(const Suite *suite, const Test *test)
+{
+    Labelling labelling = {.harness_work = test->is_whole_program ? 0 : LIBTEST_MOST_WAITING};
+    if (!suite->has_users_benchmarks) {
+        labelling.label = test->label;
+        labelling.replaced = test->is_whole_program ? NULL : LIBTEST_ENTRY;
+    }
+    return labelling;
+}
+
 // A test that was killed may have left no profile. Returns whether all that passed are in it.
 static bool join_profiles(const Suite *suite, const char *name)
 {
@@ -179,9 +189,8 @@ static bool join_profiles(const Suite *suite, const char *name)
         Name path = scratch_file(suite, i, "out");
         if (test->has_failed && access(path, R_OK) != 0)
             continue;
-        Labelling labelling = {test->label, test->is_whole_program ? NULL : LIBTEST_ENTRY};
-        is_complete &= labelling_append(output.stream, path, is_first ? command : NULL,
-                                        suite->has_users_benchmarks ? (Labelling){0} : labelling);
+        Labelling labelling = labelling_of(suite, test);
+        is_complete &= labelling_append(output.stream, path, is_first ? command : NULL, labelling);
         is_first = false;
         unlink(path);
     }

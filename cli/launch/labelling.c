@@ -2,6 +2,7 @@
 #include "launch/labelling.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "model/origin.h"
@@ -35,6 +36,13 @@ static void copy_header_line(const Copy *copy, const char *line)
         fputs(line, copy->out);
 }
 
+static bool is_harness_work(const char *line, uint64_t most)
+{
+    const char *value = text_after(line, "# other-threads=");
+    uint64_t count = 0;
+    return value && scan_number(&value, &count) && count <= most;
+}
+
 // A label of the part's own comes later than the one that is added here, and so overrides it.
 static void copy_part_line(Copy *copy, const char *line)
 {
@@ -42,7 +50,7 @@ static void copy_part_line(Copy *copy, const char *line)
     const char *label = labelling.replaced ? text_after(line, LABEL_COMMENT) : NULL;
     bool is_replaced = label && text_after(label, labelling.replaced);
     bool is_added = labelling.label && !labelling.replaced && text_after(line, "part:");
-    if (!is_replaced)
+    if (!is_replaced && !is_harness_work(line, labelling.harness_work))
         fputs(line, copy->out);
     if (is_replaced || is_added)
         write_line(copy->out, LABEL_COMMENT, labelling.label);

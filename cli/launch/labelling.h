@@ -4,6 +4,7 @@
 #define ARCGRIND_LAUNCH_LABELLING_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     // The label takes the place of those that start so. If this is NULL, it is for the parts that
     // have none.
     const char *replaced;
+    // Up to so many instructions of other threads are the harness's own, and are not recorded.
+    uint64_t harness_work;
 } Labelling;
 
 // Appends a whole profile of the tool. `command` is for the first alone, and NULL for the others.

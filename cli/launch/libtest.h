@@ -8,6 +8,10 @@
 // The harness calls each test through a function whose name starts so, and which is never inlined.
 #define LIBTEST_ENTRY "test::__rust_begin_short_backtrace"
 
+// The harness starts a thread for the test, and then takes a few thousand instructions to wait for
+// it. Whether those run during the test is a matter of chance, which a gate must not judge.
+enum { LIBTEST_MOST_WAITING = 20000 };
+
 bool libtest_is_harness_of(const CargoProgram *program);
 
 // The names of those that the program's arguments choose, without the ignored ones. Ends the

@@ -112,6 +112,8 @@ class Cargo(Case):
         names = "in_a_thread large panics small small_twice".split()
         self.assertEqual(list(labels), [f"sums::tests::{n}" for n in names] + ["sums/api::small"])
         self.assertEqual({calls for calls, _ in labels.values()}, {1})
+        self.assertEqual({row["other_threads"]
+                          for row in self.json("report", "--by=label", "old")["labels"]}, {0})
         turn = labels["sums::tests::large"][1] / 100000
         self.assertAlmostEqual(labels["sums::tests::small_twice"][1], 2000 * turn, delta=100)
         self.assertGreater(labels["sums::tests::in_a_thread"][1], 50000 * turn)
