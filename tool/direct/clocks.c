@@ -120,6 +120,16 @@ void clocks_unpack(const ULong *words, ULong *cost)
         cost[lane->index] += words[lane->word] >> lane->shift & lane->mask;
 }
 
+void clocks_move_cost(const ULong *words, ULong *from, ULong *to)
+{
+    for (const Lane *lane = lanes; lane < lanes + lane_count; lane++) {
+        ULong amount = words[lane->word] >> lane->shift & lane->mask;
+        to[lane->index] += amount;
+        if (from)
+            from[lane->index] -= amount;
+    }
+}
+
 Bool clocks_try_count(UInt index)
 {
     const Lane *lane = lane_of[index];

@@ -26,6 +26,8 @@ ULong clocks_instructions_run(void);
 void clocks_read(const ULong *words, ULong *clock);
 // Adds a sum of differences between words to a cost.
 void clocks_unpack(const ULong *words, ULong *cost);
+// The same, and subtracts it from `from`, unless that is NULL.
+void clocks_move_cost(const ULong *words, ULong *from, ULong *to);
 // Adds one to an event's lane, by its index in a cost. Returns False if it has none.
 Bool clocks_try_count(UInt index);
 

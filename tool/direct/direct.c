@@ -14,7 +14,7 @@
 #include "tool/direct/faults.h"
 #include "tool/direct/frames.h"
 #include "tool/direct/light_events.h"
-#include "tool/direct/shortcuts.h"
+#include "tool/direct/light_frames.h"
 #include "tool/direct/slices.h"
 #include "tool/instrument/ir.h"
 #include "tool/instrument/translation.h"
@@ -52,6 +52,7 @@ void direct_init(void)
     if (!is_on)
         return;
     clocks_init();
+    light_frames_init();
     shortcuts_init();
     slices_init();
     gates_init(slices_run, exits_serve);

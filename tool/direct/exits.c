@@ -40,7 +40,6 @@ static void follow(const Block *site, LinkKind kind, Addr target)
 {
     VexGuestAMD64State *guest = machine.guest;
     const TransferHelpers *helpers = fastpath_helpers();
-    guest->guest_RIP = block_last_address(site);
     if (site->flags & BLOCK_CALLS) {
         *(Addr *)guest->guest_RSP = site->code.end;
         machine.counters[site->slot].count++;
@@ -116,7 +115,6 @@ static Code *jump_through_c(const ComputedJump *jump)
     VexGuestAMD64State *guest = machine.guest;
     const Block *site = jump->exit.site;
     Addr target = machine.target;
-    guest->guest_RIP = block_last_address(site);
     if (function_is_skipped_stub(site->function)) {
         fastpath_helpers()->stub_jump(guest, site->arc_slot, target, site);
     } else {
@@ -134,7 +132,6 @@ static Code *return_through_c(const Exit *exit)
     if (!exit->target)
         frames_undo_return();
     guest->guest_RSP += CALL_PUSH_SIZE + exit->target;
-    guest->guest_RIP = block_last_address(exit->site);
     fastpath_helpers()->leave(guest, target, exit->site);
     return body_of(guest->guest_RIP = target);
 }

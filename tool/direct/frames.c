@@ -10,6 +10,8 @@
 #define IN_HEADER(field)                                                                           \
     moved_by(FIELD_AT(SHORTCUT, FurtherShortcut, field), -(Word)sizeof(FurtherShortcut))
 #define TOP variable(&machine.top)
+#define NEWEST variable(&machine.newest)
+#define BELOW_IN(frame) at(frame, (Word)(light_frame_size() - sizeof(LoggedLink)))
 
 static const Code *unusual_return;
 
@@ -37,7 +39,7 @@ static Bool is_in_reach(const Function *function)
 
 static Bool counts_open_calls(const Function *function)
 {
-    return shortcuts_count_open_calls() && is_in_reach(function);
+    return shortcuts_count_open_calls(function) && is_in_reach(function);
 }
 
 //     lea r10, [r11 + S]
@@ -78,6 +80,10 @@ static void check_budget(Reg spare, const Code *otherwise)
 //     for each word:  movq mm7, WORD;  psubq mm7, [r10 + F.entered]
 //                     paddq mm7, [r11 + S.cost];  movq [r11 + S.cost], mm7
 //     sub [top], FRAME_SIZE
+//
+// With stacks, each difference also replaces the word in the frame, and the end is
+//
+//     movq mm7, [r10 + F.below];  movq [top], mm7
 static void pop_frame(const Code *otherwise)
 {
     if (clocks_have_lanes()) {
@@ -89,19 +95,37 @@ static void pop_frame(const Code *otherwise)
     for (UInt i = 0; i < clocks_word_count(); i++) {
         mmx_copy(MMX_SCRATCH, i);
         mmx_arithmetic(MMX_SUBTRACT, MMX_SCRATCH, word_of(IN_FRAME(R10, entered), i));
+        if (options.has_paths)
+            mmx_store(word_of(IN_FRAME(R10, entered), i), MMX_SCRATCH);
         mmx_arithmetic(MMX_ADD, MMX_SCRATCH, word_of(IN_SHORTCUT(R11, cost), i));
         mmx_store(word_of(IN_SHORTCUT(R11, cost), i), MMX_SCRATCH);
     }
-    arithmetic_with(WORD64, SUBTRACT, TOP, (Word)light_frame_size());
+    if (options.has_paths) {
+        mmx_load(MMX_SCRATCH, BELOW_IN(R10));
+        mmx_store(TOP, MMX_SCRATCH);
+    } else {
+        arithmetic_with(WORD64, SUBTRACT, TOP, (Word)light_frame_size());
+    }
 }
 
-// With the program's return address in R10.
+// A function with inlined code runs in a twin, so its frame is of use only to later ones in the log.
+//
+//     cmp r10, [newest];  jne 1f;  sub [newest], FRAME_SIZE;  1:
+static void drop_from_log(void)
+{
+    arithmetic(WORD64, COMPARE, R10, NEWEST);
+    Code *if_needed = skip_if(NOT_EQUAL);
+    arithmetic_with(WORD64, SUBTRACT, NEWEST, (Word)light_frame_size());
+    skip_ends(if_needed);
+}
+
+// With the program's return address in R10. `function` is NULL in the code that all share.
 //
 //     mov r11, [top];  cmp rsp, [r11 + F.sp];  jne other_frame
 //     mov r11, [r11 + F.shortcut];  cmp r10, [r11 + S.return_to];  jne otherwise
 //     pop the frame;  dec [active]
 //     mov r10, [r10 + F.landing];  mov [rsp], r10;  ret
-static Hole emit_plain_return(UInt *active, const Code *otherwise)
+static Hole emit_plain_return(const Function *function, const Code *otherwise)
 {
     load(R11, TOP);
     arithmetic(WORD64, COMPARE, RSP, IN_FRAME(R11, sp));
@@ -110,8 +134,10 @@ static Hole emit_plain_return(UInt *active, const Code *otherwise)
     arithmetic(WORD64, COMPARE, R10, IN_SHORTCUT(R11, return_to));
     jump_if(NOT_EQUAL, otherwise);
     pop_frame(otherwise);
-    if (active)
-        decrement(WORD32, nearby(active));
+    if (function && counts_open_calls(function))
+        decrement(WORD32, nearby(&function->symbol->active));
+    if (function && function->scopes && options.has_paths)
+        drop_from_log();
     load(R10, IN_FRAME(R10, landing));
     store(at(RSP, 0), R10);
     emit_return();
@@ -144,10 +170,8 @@ static void emit_unusual_return(void)
     jump_if(NOT_EQUAL, to_c);
     load(R11, IN_FRAME(R11, shortcut));
     pop_frame(to_c);
-    if (shortcuts_count_open_calls()) {
-        load(R11, IN_SHORTCUT(R11, caller_active));
-        decrement(WORD32, at(R11, 0));
-    }
+    load(R11, IN_SHORTCUT(R11, caller_active));
+    decrement(WORD32, at(R11, 0));
     jump(again);
 }
 
@@ -158,25 +182,24 @@ void frames_init(void)
 
 void frames_undo_return(void)
 {
-    if (shortcuts_count_open_calls())
-        frame_function(callstack_running_top())->symbol->active++;
+    const Function *function = frame_function(callstack_running_top());
+    function->symbol->active += shortcuts_count_open_calls(function);
 }
 
 //     a plain return, or else:  dec [active];  lea r11, [EXIT];  jmp unusual
 void frames_emit_return(const Block *site)
 {
-    UInt *active = &site->function->symbol->active;
     const Exit *exit = code_add_data(&(Exit){EXIT_RETURN, .site = site}, sizeof *exit);
     code_select(COLD);
     const Code *otherwise = code_here();
-    if (shortcuts_count_open_calls()) {
-        load_constant(R11, (Addr)active);
+    if (shortcuts_count_open_calls(site->function)) {
+        load_constant(R11, (Addr)&site->function->symbol->active);
         decrement(WORD32, at(R11, 0));
     }
     load_address(R11, nearby(exit));
     jump(unusual_return);
     code_select(HOT);
-    emit_plain_return(counts_open_calls(site->function) ? active : NULL, otherwise);
+    emit_plain_return(site->function, otherwise);
 }
 
 typedef struct {
@@ -238,15 +261,15 @@ static const Code *emit_search(const Entry *entry, const Exit *lacks_shortcut, H
 }
 
 // A callee that is open may be in the chain already, and C then resumes it. A computed jump is a
-// tail call only with the stack as the activation found it. This leaves the frame below in R11.
+// tail call only with the stack as the activation found it. This leaves the top frame's sp in MM6.
 //
-//     mov r11, [top]
+//     mov r11, [top];  movq mm6, [r11 + F.sp]
 //     test [r11 + F.sp], 1 << TAIL_BIT;  jz 1f;  cmp [r10 + S.least], 0;  jne cannot_now;  1:
-//     computed:  mov r11, [r11 + F.sp];  xor r11, rsp;  shl r11, 2;  jnz cannot_now;  mov r11,
-//     [top]
+//     if computed:  mov r11, [r11 + F.sp];  xor r11, rsp;  shl r11, 2;  jnz cannot_now
 static void check_chain(const Entry *entry, Bool is_computed)
 {
     load(R11, TOP);
+    mmx_load(MMX_SPARE, IN_FRAME(R11, sp));
     test_bits(byte_with(IN_FRAME(R11, sp), TAIL_BIT), mask_of(TAIL_BIT));
     Code *if_no_chain = skip_if(EQUAL);
     arithmetic_with(WORD32, COMPARE, IN_SHORTCUT(SHORTCUT, least), 0);
@@ -258,19 +281,25 @@ static void check_chain(const Entry *entry, Bool is_computed)
     arithmetic(WORD64, XOR, R11, in(RSP));
     encode_with(WORD64, 0xC1, 4, in(R11), 1, 64 - STAND_IN_BIT);
     jump_if(NOT_EQUAL, entry->cannot_now);
-    load(R11, TOP);
 }
 
-// With the frame below in R11.
+// This leaves the frame in R11.
 //
-//     add r11, FRAME_SIZE;  cmp r11, END;  jae cannot_now;  mov [top], r11
-//     mov [r11 + F.shortcut], r10;  for each word:  movq [r11 + F.entered], WORD
+//     mov r11, [top] or [newest];  add r11, FRAME_SIZE;  cmp r11, END;  jae cannot_now
+//     with stacks:  mov [newest], r11;  movq mm7, [top];  movq [r11 + F.below], mm7
+//     mov [top], r11;  mov [r11 + F.shortcut], r10;  for each word:  movq [r11 + F.entered], WORD
 //     inc [r10 + S.calls];  inc [active]
 static void push_frame(const Entry *entry)
 {
+    load(R11, options.has_paths ? NEWEST : TOP);
     arithmetic_with(WORD32, ADD, in(R11), (Word)light_frame_size());
     arithmetic_with(WORD32, COMPARE, in(R11), (Word)light_frames_end());
     jump_if(NOT_BELOW, entry->cannot_now);
+    if (options.has_paths) {
+        store(NEWEST, R11);
+        mmx_load(MMX_SCRATCH, TOP);
+        mmx_store(BELOW_IN(R11), MMX_SCRATCH);
+    }
     store(TOP, R11);
     store(IN_FRAME(R11, shortcut), SHORTCUT);
     for (UInt i = 0; i < clocks_word_count(); i++)
@@ -288,24 +317,17 @@ static void start_activation(void)
     encode(WORD32, 0xFF, 6, IN_SHORTCUT(SHORTCUT, return_to));
 }
 
-//     movq mm7, [r11 - FRAME_SIZE + F.sp];  pand mm7, ~MARKS;  por mm7, 1 << TAIL_BIT
-//     movq [r11 + F.sp], mm7
+// It has no landing, but the log needs one to know that it has returned.
+//
+//     pand mm6, ~MARKS;  por mm6, 1 << TAIL_BIT;  movq [r11 + F.sp], mm6
 static void share_activation(void)
 {
     static const ULong without_marks = ~(1ULL << STAND_IN_BIT), tail_mark = 1ULL << TAIL_BIT;
-    mmx_load(MMX_SCRATCH, moved_by(IN_FRAME(R11, sp), -(Word)light_frame_size()));
-    mmx_arithmetic(MMX_AND, MMX_SCRATCH, variable(&without_marks));
-    mmx_arithmetic(MMX_OR, MMX_SCRATCH, variable(&tail_mark));
-    mmx_store(IN_FRAME(R11, sp), MMX_SCRATCH);
-}
-
-// The levels of the functions that a callee watches are for C to compare: see nesting.h.
-//
-//     cmp [callee.watched_count], 0;  jne cannot_now
-static void check_watches_nothing(const Entry *entry)
-{
-    arithmetic_with(WORD32, COMPARE, nearby(&entry->callee->watched_count), 0);
-    jump_if(NOT_EQUAL, entry->cannot_now);
+    mmx_arithmetic(MMX_AND, MMX_SPARE, variable(&without_marks));
+    mmx_arithmetic(MMX_OR, MMX_SPARE, variable(&tail_mark));
+    mmx_store(IN_FRAME(R11, sp), MMX_SPARE);
+    if (options.has_paths)
+        store(IN_FRAME(R11, landing), R11);
 }
 
 //     save the flags;  check the shortcut, or else search for another;  check the budget
@@ -323,10 +345,8 @@ void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_fl
 
     if (are_flags_needed)
         save_flags(R11);
-    if (shortcuts_count_open_calls() && !is_in_reach(callee))
+    if (shortcuts_count_open_calls(callee) && !is_in_reach(callee))
         jump(entry.cannot_now);
-    else if (shortcuts_count_open_calls() && options.inline_frames)
-        check_watches_nothing(&entry);
     // Only a plain call of a bounded function has no other callee.
     check_shortcut(&entry, kind != ENTRY_BY_CALL || callee->is_unbounded, search);
     fill(found, code_here());
@@ -334,8 +354,6 @@ void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_fl
     Bool is_tail = kind == ENTRY_BY_JUMP || kind == ENTRY_BY_COMPUTED_JUMP;
     if (is_tail)
         check_chain(&entry, kind == ENTRY_BY_COMPUTED_JUMP);
-    else
-        load(R11, TOP);
     push_frame(&entry);
     if (is_tail)
         share_activation();

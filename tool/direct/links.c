@@ -26,7 +26,19 @@ typedef struct Page {
     Bool is_watched, is_relied_on, is_reached_into;
 } Page;
 
+// Most look-ups end here, in one line of the host's cache.
+typedef struct {
+    Addr address;
+    Code *body;
+} RecentBody;
+
 static Page *buckets[BUCKETS], *pages;
+static RecentBody recent_bodies[1 << 14];
+
+static RecentBody *recent_body(Addr address)
+{
+    return &recent_bodies[address / 4 % COUNT_OF(recent_bodies)];
+}
 
 static Page **bucket_of(Addr address)
 {
@@ -79,8 +91,14 @@ static Link *find_link(Addr address, LinkKind kind)
 
 Code *links_find(Addr address, LinkKind kind)
 {
+    RecentBody *recent = recent_body(address);
+    if (kind == BODY && recent->address == address)
+        return recent->body;
     const Link *link = find_link(address, kind);
-    return link ? code_at(link->code) : NULL;
+    Code *code = link ? code_at(link->code) : NULL;
+    if (kind == BODY && code)
+        *recent = (RecentBody){address, code};
+    return code;
 }
 
 static void grow(Page *page)
@@ -145,6 +163,7 @@ static void retire(const Page *page, Link *link)
     code_cache_make_room(COLD);
     Code *forwarder = code_at(link->forwarder);
     Addr address = page->start + ((link->key - 1) >> KIND_BITS);
+    *recent_body(address) = (RecentBody){0};
     patch_with_jump(forwarder, stub_for(forwarder + 1, address, kind, NULL));
 }
 
@@ -179,6 +198,7 @@ void links_discard(Addr key)
 
 void links_forget_all(void)
 {
+    VG_(memset)(recent_bodies, 0, sizeof recent_bodies);
     for (Page *page = pages; page; page = page->next) {
         VG_(free)(page->links);
         page->links = NULL;

@@ -28,7 +28,7 @@ typedef struct {
     UInt flags;                // as LAHF and SETO AL leave them in AX
     Bool has_upper_halves;     // some YMM register's is not zero
     Bool goes_backward;        // the direction flag
-    struct LightFrame *top;
+    struct LightFrame *top, *newest; // the latter only with stacks
     Counter *counters;              // while R11 holds something else
     ULong clocks[MOST_CLOCK_WORDS]; // while C runs
     struct Exit *exit;              // through which copies have turned to C

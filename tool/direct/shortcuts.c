@@ -3,17 +3,23 @@
 
 #include "pub_tool_poolalloc.h"
 #include "tool/direct/clocks.h"
-#include "tool/runtime/paths.h"
 
 // An open shortcut, as C sees it.
 typedef struct {
+    Context *callee; // in which its blocks count
+    // With stacks, a shortcut to a twin has one path. For any other, each call's is looked up.
+    PathNode *twin_path, *entry, *entry_parent;
+    const Symbol *symbol; // NULL unless its calls are shown and collected
+    const Scope *scope;
+
+    Context *caller;
     Shortcut *shortcut;
     Arc *arc;
-    Context *caller, *callee; // in which their blocks count
-    PathNode *entry;          // that counts the calls, or NULL
     ListLink in_all, from_function, to_function;
     Bool is_further;
 } Opening;
+
+typedef enum { UNDECIDED, COUNTED_BY_COPIES, COUNTED_BY_C } OpenCallCounting;
 
 // Of one function.
 struct Shortcuts {
@@ -26,11 +32,15 @@ Shortcut *further_shortcuts[1 << FURTHER_BUCKET_BITS];
 static PoolAlloc *opening_pool, *further_pool;
 static ListLink *openings;
 static SizeT shortcut_size;
-static Bool counts_open_calls;
+static Bool path_tells_levels;
 
-Bool shortcuts_count_open_calls(void)
+// All functions of one symbol share the count, so the first decides.
+Bool shortcuts_count_open_calls(const Function *function)
 {
-    return counts_open_calls;
+    UChar *counting = &function->symbol->open_call_counting;
+    if (*counting == UNDECIDED)
+        *counting = path_tells_levels && function->scopes ? COUNTED_BY_C : COUNTED_BY_COPIES;
+    return *counting == COUNTED_BY_COPIES;
 }
 
 static struct Shortcuts *shortcuts_of(Function *function)
@@ -53,12 +63,16 @@ static Int index_of(const Opening *opening)
     return (Int)index;
 }
 
-const Block *shortcuts_site_of(const Shortcut *shortcut, const Counter *counters)
+const Block *shortcuts_site_of(Shortcut *shortcut, const Counter *counters)
 {
-    const Function *function = counters[FUNCTION_SLOT].function;
-    UWord slot = ((Addr)shortcut - (Addr)counters) / sizeof(Counter);
-    return slot < function->slots ? function->shortcuts->sites[slot / counters_slots_per_record()]
-                                  : opening_of(shortcut)->arc->key.site;
+    if (shortcut->span)
+        return opening_of(shortcut)->arc->key.site;
+    if (!shortcut->site) {
+        UWord slot = ((Addr)shortcut - (Addr)counters) / sizeof(Counter);
+        const Function *function = counters[FUNCTION_SLOT].function;
+        shortcut->site = function->shortcuts->sites[slot / counters_slots_per_record()];
+    }
+    return shortcut->site;
 }
 
 static FurtherShortcut *header_of(Shortcut *shortcut)
@@ -80,7 +94,7 @@ static void hand_in(const Opening *opening)
     clocks_unpack(shortcut->cost, opening->arc->cost);
     if (site->flags & BLOCK_CALLS)
         opening->caller->counters.slots[site->slot].count += shortcut->calls;
-    if (opening->entry && shortcut->calls)
+    if (opening->twin_path && opening->entry && shortcut->calls)
         call_tree_add(opening->entry, shortcut->calls, False, NULL);
     shortcut->calls = 0;
     for (UInt i = 0; i < clocks_word_count(); i++)
@@ -136,8 +150,7 @@ void shortcuts_note_site(const Block *site)
 void shortcuts_init(void)
 {
     enum { PER_POOL = 512, LEVELS_THAT_A_PATH_TELLS = 2 };
-    counts_open_calls =
-        !options.has_paths || function_rules_most_levels() > LEVELS_THAT_A_PATH_TELLS;
+    path_tells_levels = options.has_paths && function_rules_most_levels() <= LEVELS_THAT_A_PATH_TELLS;
     shortcut_size = sizeof(Shortcut) + clocks_word_count() * sizeof(ULong);
     opening_pool =
         VG_(newPA)(sizeof(Opening), PER_POOL, VG_(malloc), "arcgrind.openings", VG_(free));
@@ -159,7 +172,7 @@ static void set_levels(Shortcut *shortcut, const Frame *frame)
 {
     const Arc *arc = frame->arc;
     Bool is_open = *arc->active > 1;
-    if (!shortcuts_count_open_calls())
+    if (!shortcuts_count_open_calls(frame_function(frame)))
         is_open |=
             !frame->path || !arc_is_shown(arc) || frame_function(frame)->symbol->inlined_active;
     shortcut->least = MAX(arc->least_active, (frame->flags & FRAME_TAIL) && is_open);
@@ -167,19 +180,24 @@ static void set_levels(Shortcut *shortcut, const Frame *frame)
     shortcut->span = is_for_one_count ? 1 : ~shortcut->least;
 }
 
-static void open_shortcut(const Frame *frame)
+static void open_shortcut(const Frame *frame, Context *callee)
 {
     const Frame *below = frame_below(frame);
     const Block *site = frame->arc->key.site;
-    Context *caller = frame_counting(below), *callee = frame_counting(frame);
+    Context *caller = frame_counting(below);
     UInt key = shortcut_key_of(callee->key.function);
     Shortcut *first = (Shortcut *)&caller->counters.slots[shortcut_slot_of(site)];
     Shortcut *shortcut = first->span ? add_further(first, key) : first;
 
     Opening *opening = VG_(allocEltPA)(opening_pool);
-    *opening = (Opening){shortcut, frame->arc, caller, callee, .is_further = shortcut != first};
-    if (callee->path && arc_is_shown(frame->arc))
+    *opening = (Opening){callee, callee->path, .scope = frame->arc->scope, .caller = caller,
+                         .shortcut = shortcut, .arc = frame->arc, .is_further = shortcut != first};
+    if (frame->path && arc_is_shown(frame->arc)) {
+        opening->symbol = callee->key.function->symbol;
         opening->entry = paths_entry_of(below, frame->arc);
+        opening->entry_parent = below->path;
+    }
+    context_touch(callee);
     list_join(&openings, &opening->in_all);
     list_join(&shortcuts_of(site->function)->from_it, &opening->from_function);
     list_join(&shortcuts_of(callee->key.function)->to_it, &opening->to_function);
@@ -189,8 +207,10 @@ static void open_shortcut(const Frame *frame)
                            .return_to = site->code.end,
                            .callee_key = key,
                            .opening = index_of(opening)};
+    static UInt uncounted;
     if (frame->flags & FRAME_TAIL)
-        shortcut->caller_active = &site->function->symbol->active;
+        shortcut->caller_active =
+            shortcuts_count_open_calls(site->function) ? &site->function->symbol->active : &uncounted;
     set_levels(shortcut, frame);
 }
 
@@ -203,27 +223,41 @@ static Bool is_repeatable(const Frame *frame, const Block *site, Addr target)
            frame_below(frame)->context == arc->key.caller;
 }
 
-// Only a busy path has counters that say which path it is. Its calls have to be busy too, or C
-// would not see the call that makes them so.
-static Bool path_allows(const Frame *frame)
+// If its callee needs a twin, a call must be busy, or C would not see the one that makes it so.
+static Bool goes_from_twin_to_twin(const Frame *frame)
 {
     const Frame *below = frame_below(frame);
-    return !frame->path ||
-           (below->twin->is_given && frame->twin->is_given && !call_tree_overflowed() &&
-            (!arc_is_shown(frame->arc) || paths_entry_of(below, frame->arc)->is_busy));
+    if (!frame->twin->is_given || !below->twin->is_given || call_tree_overflowed() ||
+        (!path_tells_levels && frame->arc->watcher->watched_count))
+        return False;
+    return !paths_need_twin(frame_function(frame)) || !arc_is_shown(frame->arc) ||
+           paths_entry_of(below, frame->arc)->is_busy;
+}
+
+// Where copies can have the call count, or NULL. A borrowed twin has no shortcuts, since its counts
+// are moved out without a recall.
+static Context *counting_context(const Frame *frame)
+{
+    const Function *callee = frame_function(frame);
+    if (!frame->path)
+        return frame->arc->watcher->watched_count ? NULL : frame->context;
+    if (goes_from_twin_to_twin(frame))
+        return frame->twin;
+    const Context *caller = frame_below(frame)->twin;
+    Bool is_borrowed = caller->path && !caller->is_given;
+    return is_borrowed || paths_need_twin(callee) || !shortcuts_count_open_calls(callee)
+               ? NULL
+               : frame->context;
 }
 
 void shortcuts_offer(const Block *site, Addr target, const Function *callee)
 {
     const Frame *frame = callstack_running_top();
-    if (options.has_paths && frame->path && !frame->twin->is_given)
-        return;
-    if (frame_function(frame) != callee || !is_repeatable(frame, site, target) ||
-        (options.has_paths && !path_allows(frame)))
-        return;
-    // Copies do not count the inlined calls that are open, nor look for an outermost call.
-    if (shortcuts_count_open_calls() ? !frame->arc->scope : !callee->symbol->options.triggers)
-        open_shortcut(frame);
+    Context *counting = frame->arc->key.site == site ? counting_context(frame) : NULL;
+    // Only a count of open calls tells the outermost one, which an option may name.
+    if (counting && frame_function(frame) == callee && is_repeatable(frame, site, target) &&
+        (shortcuts_count_open_calls(callee) || !callee->symbol->options.triggers))
+        open_shortcut(frame, counting);
 }
 
 Context *shortcut_callee(const Shortcut *shortcut)
@@ -231,19 +265,42 @@ Context *shortcut_callee(const Shortcut *shortcut)
     return opening_of(shortcut)->callee;
 }
 
+static PathPlace count_in_tree(Opening *opening, PathNode *caller)
+{
+    if (!opening->symbol)
+        return paths_hidden_place(caller, opening->callee);
+    if (opening->entry_parent != caller) {
+        PathNode *parent = opening->scope ? call_tree_inlined(caller, opening->scope) : caller;
+        opening->entry = call_tree_entry(parent, opening->symbol);
+        opening->entry_parent = caller;
+    }
+    paths_count_entry(opening->entry, 1);
+    PathNode *body = call_tree_body(opening->entry);
+    return (PathPlace){body, body};
+}
+
+PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed)
+{
+    Opening *opening = opening_of(shortcut);
+    if (opening->twin_path || !caller.path)
+        return (PathPlace){opening->twin_path, NULL};
+    PathPlace place = count_in_tree(opening, caller.path);
+    if (elapsed)
+        clocks_move_cost(elapsed, caller.charged ? caller.charged->cost : NULL, place.charged->cost);
+    return place;
+}
+
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail)
 {
     const Opening *opening = opening_of(shortcut);
     Frame *frame = callstack_push_counted(opening->arc, sp, is_tail);
     if (options.has_paths) {
-        frame->path = opening->callee->path;
         frame->twin = opening->callee;
         frame->twin->open_calls++;
     }
-    if (!shortcuts_count_open_calls()) {
+    if (!shortcuts_count_open_calls(frame_function(frame)))
         ++*opening->arc->active;
-        nesting_reopen(opening->arc->scope);
-    }
+    nesting_reopen(opening->scope);
     if ((Long)shortcut->cost[0] < 0)
         hand_in(opening);
     return frame;

@@ -9,12 +9,16 @@
 #define ARCGRIND_DIRECT_SHORTCUTS_H
 
 #include "callstack.h"
+#include "tool/runtime/paths.h"
 
-// All zero while it is closed.
+// It is closed while `span` is 0, as it is in new counters.
 typedef struct Shortcut {
     // It is right while the callee's count of open calls, less `least`, is below `span`.
     UInt least, span;
-    Counter *callee_counters;
+    union {
+        Counter *callee_counters;
+        const Block *site; // while it is closed, once C has looked that up
+    };
     union {
         struct {
             Counter *caller_counters;
@@ -39,9 +43,10 @@ enum { FURTHER_BUCKET_BITS = 15, FURTHER_FACTOR = 0x2545F491 };
 extern Shortcut *further_shortcuts[1 << FURTHER_BUCKET_BITS];
 
 void shortcuts_init(void);
-// Whether copies keep each function's count of open calls. With stacks they need not: a shortcut
-// then serves one path, which says whether its callee is open.
-Bool shortcuts_count_open_calls(void);
+// Whether copies keep the function's count of open calls. With stacks they need not for one that has
+// inlined code: a shortcut to that serves one path, which says whether it is open. The counts of
+// inlined calls are always left to C.
+Bool shortcuts_count_open_calls(const Function *function);
 
 static inline UInt shortcut_key_of(const Function *function)
 {
@@ -56,14 +61,17 @@ static inline UInt shortcut_slot_of(const Block *site)
 // A copy of the site is being made.
 void shortcuts_note_site(const Block *site);
 // The site of a shortcut that is open, or else lies in these counters.
-const Block *shortcuts_site_of(const Shortcut *shortcut, const Counter *counters);
+const Block *shortcuts_site_of(Shortcut *shortcut, const Counter *counters);
 
 // C has just followed the site to the target, for lack of a shortcut into the function. Opens one
 // if copies may repeat that.
 void shortcuts_offer(const Block *site, Addr target, const Function *callee);
 // Where the callee of an open shortcut counts.
 Context *shortcut_callee(const Shortcut *shortcut);
-// Pushes the full frame of a call along the shortcut. The caller fills in its clock.
+// With stacks: finds the path of a call along the shortcut, and counts it there if the shortcut has
+// not. `elapsed` is in the clocks' words, or NULL if the call is still open.
+PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed);
+// Pushes the full frame of a call along the shortcut. The caller fills in its clock and its path.
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail);
 
 #endif

@@ -163,9 +163,9 @@ PathNode *call_tree_entry(PathNode *caller, const Symbol *callee)
     return child_of(child_of(ELEMENT(Mark, marks, 0).node, NULL, True), callee, True);
 }
 
-PathNode *call_tree_body(PathNode *entry)
+PathNode *call_tree_ancestor_of(const PathNode *leaf_that_goes_back)
 {
-    return entry->goes_back ? follow(entry->first_child) : entry;
+    return follow(leaf_that_goes_back->first_child);
 }
 
 PathNode *call_tree_inlined(PathNode *function, const Scope *scope)

@@ -37,8 +37,14 @@ PathNode *call_tree_base(Word index);
 // The node that counts the calls from `caller` to the symbol. Past --stacks-max-nodes, a new one
 // goes under a root of its own.
 PathNode *call_tree_entry(PathNode *caller, const Symbol *callee);
+PathNode *call_tree_ancestor_of(const PathNode *leaf_that_goes_back);
+
 // The node in which those calls run.
-PathNode *call_tree_body(PathNode *entry);
+static inline PathNode *call_tree_body(PathNode *entry)
+{
+    return entry->goes_back ? call_tree_ancestor_of(entry) : entry;
+}
+
 // The node in which inlined code runs. `scope` may be NULL, for the function's own code.
 PathNode *call_tree_inlined(PathNode *function, const Scope *scope);
 const Symbol *call_tree_symbol(const PathNode *node); // or NULL

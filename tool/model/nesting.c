@@ -2,6 +2,7 @@
 #include "tool/model/nesting.h"
 
 #include "pub_tool_deduppoolalloc.h"
+#include "tool/model/counters.h"
 
 // A function that will watch a symbol once that has been open.
 struct Watcher {
@@ -13,6 +14,9 @@ static void watch(Function *function, Symbol *symbol)
 {
     if (symbol->options.recursion_levels == 1)
         return;
+    // Copies repeat a call without looking at any level that its callee watches.
+    if (!function->watched_count)
+        counters_recall(function);
     UInt used = function->watched_count++;
     if ((used & (used - 1)) == 0)
         function->watched = VG_(realloc)("arcgrind.watched", function->watched,

@@ -4,6 +4,7 @@
 #include "tool/model/profile_costs.h"
 
 // A twin's weight stands for its size, which is not known yet and must not depend on --direct.
+// Which functions without inlined code get twins does depend on that, so they have no weight.
 enum {
     LENT_PER_CONTEXT = 4,
     FIRST_THRESHOLD = 64,
@@ -23,17 +24,13 @@ typedef struct {
 } GivenTwin;
 
 static KeyedTable given = KEYED_TABLE(TwinKey);
+ULong path_contexts_threshold = FIRST_THRESHOLD;
 static ULong given_weight;
 static void (*add_twin_to_tree)(const Context *twin);
 
 void path_contexts_listen(void (*add_to_tree)(const Context *twin))
 {
     add_twin_to_tree = add_to_tree;
-}
-
-ULong path_contexts_threshold(void)
-{
-    return (ULong)FIRST_THRESHOLD << MIN(given_weight / WEIGHT_PER_DOUBLING, 32);
 }
 
 Context *path_context_find(Context *context, PathNode *path)
@@ -66,7 +63,8 @@ Context *path_context_give(Context *context, PathNode *path)
     record->twin = *link ? unlink_twin(link) : add_twin(context, path);
     record->twin->is_given = path->has_counters = True;
     Range code = context->key.function->range;
-    given_weight += LEAST_WEIGHT + (code.end - code.start);
+    given_weight += context->key.function->scopes ? LEAST_WEIGHT + (code.end - code.start) : 0;
+    path_contexts_threshold = (ULong)FIRST_THRESHOLD << MIN(given_weight / WEIGHT_PER_DOUBLING, 32);
     return record->twin;
 }
 

@@ -4,7 +4,8 @@
 //
 // - A function with inlined code has its cost split by scope. It borrows one of a few twins, whose
 //   counts are moved out when another path needs it.
-// - A busy path gets a twin for good, so that copies can make its calls without a look-up.
+// - A busy path of such a function gets a twin for good, and so do the busy paths that lead to it.
+//   Copies then go from twin to twin without a look-up.
 //
 // A twin has counts and jumps, but no arcs.
 #ifndef ARCGRIND_MODEL_PATH_CONTEXTS_H
@@ -23,7 +24,7 @@ Context *path_context_give(Context *context, PathNode *path);
 // One that no open call of another path counts in. See `open_calls` in Context.
 Context *path_context_borrow(Context *context, PathNode *path);
 // How many calls make a path busy. It rises as twins are given, which bounds their memory.
-ULong path_contexts_threshold(void);
+extern ULong path_contexts_threshold;
 
 // Moves the costs of all twins to the tree and to their contexts, and takes them off the list.
 void path_contexts_gather(ThreadProfile *profile);

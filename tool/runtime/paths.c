@@ -1,22 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/runtime/paths.h"
 
-#include "tool/model/path_contexts.h"
-
 static Bool goes_by_clock(const Frame *frame)
 {
     return frame->path && !frame->twin->path;
 }
 
 // A skipped function has its host's path, and is charged to the host's call.
-static PathNode *charged_node(const Frame *frame)
+static PathNode *node_to_charge(PathNode *path, const Context *context)
 {
-    const Block *host_site = frame->twin->key.host_site;
-    PathNode *node =
-        host_site ? call_tree_inlined(frame->path, block_last_scope(host_site)) : frame->path;
+    const Block *host_site = context->key.host_site;
+    PathNode *node = host_site ? call_tree_inlined(path, block_last_scope(host_site)) : path;
     if (UNLIKELY(!node->is_used))
         call_tree_use(node);
     return node;
+}
+
+static PathNode *charged_node(const Frame *frame)
+{
+    return node_to_charge(frame->path, frame->twin);
+}
+
+PathPlace paths_place_of(const Frame *frame)
+{
+    return (PathPlace){frame->path, goes_by_clock(frame) ? charged_node(frame) : NULL};
+}
+
+PathPlace paths_hidden_place(PathNode *caller, const Context *callee)
+{
+    return (PathPlace){caller, node_to_charge(caller, callee)};
 }
 
 void paths_charge(const Frame *frame, const ULong *cost)
@@ -70,16 +82,31 @@ static void count_in(Frame *frame, Context *twin)
     context_touch(twin);
 }
 
-// A call that is made often may come from one that is made only once.
-static void make_caller_busy(const Frame *callee)
+// The frame goes on in a twin of its own, from the call that is open above it.
+static void give_twin(Frame *frame, const Frame *callee)
 {
-    Frame *caller = frame_below(callee);
-    if (!caller->path || caller->twin->is_given)
-        return;
-    if (goes_by_clock(caller))
-        cost_add_elapsed(charged_node(caller)->cost, callee->entered, caller->entered);
-    paths_close(caller);
-    count_in(caller, twin_for(caller->arc->key.callee, caller->path, True));
+    if (goes_by_clock(frame))
+        cost_add_elapsed(charged_node(frame)->cost, callee->entered, frame->entered);
+    paths_close(frame);
+    count_in(frame, twin_for(frame->arc->key.callee, frame->path, True));
+}
+
+// A busy call can be repeated only from a twin. If that twin's own call is busy too, it should be
+// entered as a twin the next time, and so on down the stack.
+static void give_twins_below(const Frame *callee)
+{
+    for (Frame *frame = frame_below(callee);; callee = frame, frame = frame_below(frame)) {
+        Bool was_borrowed = !goes_by_clock(frame);
+        const Frame *caller = frame_below(frame);
+        give_twin(frame, callee);
+        if (was_borrowed || !caller->path || call_tree_overflowed())
+            return;
+        if (caller->twin->is_given)
+            counters_recall(frame_function(frame)); // copies may have learnt to pass the twin by
+        if (!goes_by_clock(caller) ||
+            (arc_is_shown(frame->arc) && !paths_entry_of(caller, frame->arc)->is_busy))
+            return;
+    }
 }
 
 void paths_open(Frame *frame, ULong calls)
@@ -94,11 +121,12 @@ void paths_open(Frame *frame, ULong calls)
         count_in(frame, twin_for(context, frame->path, caller->path && caller->twin->is_given));
     } else {
         PathNode *entry = paths_entry_of(caller, frame->arc);
-        call_tree_add(entry, frame->arc->key.caller ? calls : 0, False, NULL);
-        entry->is_busy |= entry->calls >= path_contexts_threshold();
-        if (entry->is_busy)
-            make_caller_busy(frame);
+        paths_count_entry(entry, frame->arc->key.caller ? calls : 0);
+        Bool gets_twin = entry->is_busy && paths_need_twin(context->key.function);
+        if (entry->is_busy && caller->path && !caller->twin->is_given &&
+            (gets_twin || !goes_by_clock(caller)))
+            give_twins_below(frame);
         frame->path = call_tree_body(entry);
-        count_in(frame, twin_for(context, frame->path, entry->is_busy));
+        count_in(frame, twin_for(context, frame->path, gets_twin));
     }
 }

@@ -7,7 +7,34 @@
 #ifndef ARCGRIND_RUNTIME_PATHS_H
 #define ARCGRIND_RUNTIME_PATHS_H
 
+#include "tool/model/path_contexts.h"
 #include "tool/runtime/frame.h"
+
+// Where a call stands in the tree.
+typedef struct {
+    PathNode *path;
+    PathNode *charged; // the node that has its self cost, or NULL if it counts in a twin
+} PathPlace;
+
+// Whether the function's calls need a twin to be repeated. For any other, the path can be found
+// afterwards, since it makes no difference to where blocks count.
+static inline Bool paths_need_twin(const Function *function)
+{
+    return function->scopes || function->watched_count;
+}
+
+// The frame must have a path.
+PathPlace paths_place_of(const Frame *frame);
+// That of a call which is not shown, and counts in this context.
+PathPlace paths_hidden_place(PathNode *caller, const Context *callee);
+
+static inline void paths_count_entry(PathNode *entry, ULong calls)
+{
+    if (UNLIKELY(!entry->is_used))
+        call_tree_use(entry);
+    entry->calls += calls;
+    entry->is_busy |= entry->calls >= path_contexts_threshold;
+}
 
 // For a frame that has just been filled in. `calls` is 0 if an earlier frame has counted the call.
 void paths_open(Frame *frame, ULong calls);
