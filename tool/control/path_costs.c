@@ -4,39 +4,32 @@
 #include "tool/model/profile_costs.h"
 #include "tool/output/inlines.h"
 
-// Neighbouring instructions are mostly in one scope, so the last node is remembered.
 typedef struct {
-    const Context *context;
-    const Scope *scope;
-    PathNode *node;
-} Cursor;
+    PathNode *path;
+    ULong rest[MAX_EVENTS]; // of the twin's cost, once its inlined calls have had theirs
+} Split;
 
-static PathNode *node_at(Cursor *cursor, Position position)
+static void add_inlined_call(void *closure, const Scope *scope, ULong entries, const ULong *cost)
 {
-    const Block *host_site = cursor->context->key.host_site;
-    const Scope *scope = host_site ? block_last_scope(host_site) : position_place(position)->scope;
-    if (scope != cursor->scope) {
-        cursor->scope = scope;
-        cursor->node = call_tree_inlined(cursor->context->path, scope);
-    }
-    return cursor->node;
+    Split *split = closure;
+    PathNode *entry = call_tree_entry(call_tree_inlined(split->path, scope->parent), scope->symbol);
+    call_tree_add(entry, entries, True, NULL);
+    call_tree_add(call_tree_body(entry), 0, False, cost);
+    for (UInt i = 0; i < events.count; i++)
+        split->rest[i] -= cost[i];
 }
 
-static void add_instruction(void *cursor, Position position, Addr address UNUSED, const ULong *cost)
+// A skipped function is charged to its host's call.
+void path_costs_add(const Context *twin, const Block *const *blocks_run)
 {
-    call_tree_add(node_at(cursor, position), 0, False, cost);
-}
-
-static void add_inlined_calls(const Context *context, const Scope *scope, ULong entries)
-{
-    PathNode *caller = call_tree_inlined(context->path, scope->parent);
-    call_tree_add(call_tree_entry(caller, scope->symbol), entries, True, NULL);
-}
-
-void path_costs_add(const Context *twin)
-{
-    Cursor cursor = {twin, NULL, twin->path};
-    context_visit_costs(twin, add_instruction, &cursor);
-    if (twin->key.function->scopes && !twin->key.host)
-        inlines_visit_entries(twin, add_inlined_calls);
+    const Block *host_site = twin->key.host_site;
+    Split split;
+    split.path = twin->path;
+    cost_clear(split.rest);
+    context_add_total(twin, blocks_run, split.rest);
+    if (twin->key.function->scopes && !host_site)
+        inlines_visit(twin, blocks_run, add_inlined_call, &split);
+    if (!cost_is_zero(split.rest))
+        call_tree_add(call_tree_inlined(twin->path, host_site ? block_last_scope(host_site) : NULL),
+                      0, False, split.rest);
 }

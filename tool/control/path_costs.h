@@ -7,6 +7,6 @@
 #include "tool/model/contexts.h"
 
 // For path_contexts_listen().
-void path_costs_add(const Context *twin);
+void path_costs_add(const Context *twin, const Block *const *blocks_run);
 
 #endif

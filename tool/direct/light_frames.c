@@ -66,6 +66,18 @@ static void note_place(LightFrame *light, PathPlace place)
     link_of(light)->charged = place.charged;
 }
 
+// A large program's shortcuts and nodes are seldom in the host's cache, and each leads to the next.
+static void fetch_ahead_of(const LightFrame *light)
+{
+    enum { FRAMES_PER_STEP = 5 };
+    const SizeT step = FRAMES_PER_STEP * size;
+    if ((Addr)light + 3 * step > (Addr)machine.newest)
+        return;
+    __builtin_prefetch(&((const LightFrame *)((Addr)light + 3 * step))->shortcut->opening);
+    shortcut_prefetch(((const LightFrame *)((Addr)light + 2 * step))->shortcut,
+                      ((const LightFrame *)((Addr)light + step))->shortcut);
+}
+
 // The frames that are still open get no landing, by which the pass knows them.
 static void replay_log(void)
 {
@@ -75,11 +87,12 @@ static void replay_log(void)
     note_place(stand_in, is_collecting ? paths_place_of(running.top) : (PathPlace){0});
     for (LightFrame *light = stand_in; light != machine.newest;) {
         light = after(light);
+        fetch_ahead_of(light);
         const LightFrame *below = link_of(light)->below;
         Bool is_open = !light->landing;
-        note_place(light,
-                   shortcut_replay(light->shortcut, (PathPlace){below->path, link_of(below)->charged},
-                                   is_open ? NULL : light->entered));
+        note_place(light, shortcut_replay(light->shortcut,
+                                          (PathPlace){below->path, link_of(below)->charged},
+                                          is_open ? NULL : light->entered));
         if (is_open)
             make_full(light)->path = light->path;
     }

@@ -3,8 +3,8 @@
 // frames, for which the first one stands in. C turns them into full frames before it does anything
 // else, so it never sees a light frame, and a copy never pops a full one.
 //
-// With stacks they are also a log. A frame then stays after its return, with what it has cost, and C
-// finds the paths of all of them in one pass.
+// With stacks they are also a log. A frame then stays after its return, with what it has cost, and
+// C finds the paths of all of them in one pass.
 #ifndef ARCGRIND_DIRECT_LIGHT_FRAMES_H
 #define ARCGRIND_DIRECT_LIGHT_FRAMES_H
 

@@ -150,7 +150,8 @@ void shortcuts_note_site(const Block *site)
 void shortcuts_init(void)
 {
     enum { PER_POOL = 512, LEVELS_THAT_A_PATH_TELLS = 2 };
-    path_tells_levels = options.has_paths && function_rules_most_levels() <= LEVELS_THAT_A_PATH_TELLS;
+    path_tells_levels =
+        options.has_paths && function_rules_most_levels() <= LEVELS_THAT_A_PATH_TELLS;
     shortcut_size = sizeof(Shortcut) + clocks_word_count() * sizeof(ULong);
     opening_pool =
         VG_(newPA)(sizeof(Opening), PER_POOL, VG_(malloc), "arcgrind.openings", VG_(free));
@@ -190,9 +191,14 @@ static void open_shortcut(const Frame *frame, Context *callee)
     Shortcut *shortcut = first->span ? add_further(first, key) : first;
 
     Opening *opening = VG_(allocEltPA)(opening_pool);
-    *opening = (Opening){callee, callee->path, .scope = frame->arc->scope, .caller = caller,
-                         .shortcut = shortcut, .arc = frame->arc, .is_further = shortcut != first};
-    if (frame->path && arc_is_shown(frame->arc)) {
+    *opening = (Opening){callee,
+                         callee->path,
+                         .scope = frame->arc->scope,
+                         .caller = caller,
+                         .shortcut = shortcut,
+                         .arc = frame->arc,
+                         .is_further = shortcut != first};
+    if (options.has_paths && frame->path && arc_is_shown(frame->arc)) {
         opening->symbol = callee->key.function->symbol;
         opening->entry = paths_entry_of(below, frame->arc);
         opening->entry_parent = below->path;
@@ -209,8 +215,9 @@ static void open_shortcut(const Frame *frame, Context *callee)
                            .opening = index_of(opening)};
     static UInt uncounted;
     if (frame->flags & FRAME_TAIL)
-        shortcut->caller_active =
-            shortcuts_count_open_calls(site->function) ? &site->function->symbol->active : &uncounted;
+        shortcut->caller_active = shortcuts_count_open_calls(site->function)
+                                      ? &site->function->symbol->active
+                                      : &uncounted;
     set_levels(shortcut, frame);
 }
 
@@ -239,7 +246,7 @@ static Bool goes_from_twin_to_twin(const Frame *frame)
 static Context *counting_context(const Frame *frame)
 {
     const Function *callee = frame_function(frame);
-    if (!frame->path)
+    if (!options.has_paths || !frame->path)
         return frame->arc->watcher->watched_count ? NULL : frame->context;
     if (goes_from_twin_to_twin(frame))
         return frame->twin;
@@ -286,8 +293,15 @@ PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULon
         return (PathPlace){opening->twin_path, NULL};
     PathPlace place = count_in_tree(opening, caller.path);
     if (elapsed)
-        clocks_move_cost(elapsed, caller.charged ? caller.charged->cost : NULL, place.charged->cost);
+        clocks_move_cost(elapsed, caller.charged ? caller.charged->cost : NULL,
+                         place.charged->cost);
     return place;
+}
+
+void shortcut_prefetch(const Shortcut *later, const Shortcut *sooner)
+{
+    __builtin_prefetch(opening_of(later));
+    __builtin_prefetch(opening_of(sooner)->entry, 1);
 }
 
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail)

@@ -43,9 +43,9 @@ enum { FURTHER_BUCKET_BITS = 15, FURTHER_FACTOR = 0x2545F491 };
 extern Shortcut *further_shortcuts[1 << FURTHER_BUCKET_BITS];
 
 void shortcuts_init(void);
-// Whether copies keep the function's count of open calls. With stacks they need not for one that has
-// inlined code: a shortcut to that serves one path, which says whether it is open. The counts of
-// inlined calls are always left to C.
+// Whether copies keep the function's count of open calls. With stacks they need not for one that
+// has inlined code: a shortcut to that serves one path, which says whether it is open. The counts
+// of inlined calls are always left to C.
 Bool shortcuts_count_open_calls(const Function *function);
 
 static inline UInt shortcut_key_of(const Function *function)
@@ -71,6 +71,8 @@ Context *shortcut_callee(const Shortcut *shortcut);
 // With stacks: finds the path of a call along the shortcut, and counts it there if the shortcut has
 // not. `elapsed` is in the clocks' words, or NULL if the call is still open.
 PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed);
+// Lets the host fetch what that needs: the first part for one, and the second for the other.
+void shortcut_prefetch(const Shortcut *later, const Shortcut *sooner);
 // Pushes the full frame of a call along the shortcut. The caller fills in its clock and its path.
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail);
 

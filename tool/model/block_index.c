@@ -3,6 +3,7 @@
 
 typedef struct {
     const Block *block;
+    Addr start;
     UInt slot, dynamic_slot; // the same, in a block without dynamic events
 } Entry;
 
@@ -15,7 +16,7 @@ typedef struct BlockIndex {
 static Int compare_entries(const void *left, const void *right)
 {
     const Entry *a = left, *b = right;
-    Int order = ORDER(a->block->code.start, b->block->code.start);
+    Int order = ORDER(a->start, b->start);
     return order ? order : ORDER(b->slot, a->slot);
 }
 
@@ -30,8 +31,8 @@ static const BlockIndex *index_of(Function *function)
         added++;
     index = VG_(realloc)("arcgrind.index", index, sizeof *index + (count + added) * sizeof(Entry));
     for (const Block *block = function->blocks; block != known; block = block->sibling)
-        index->entries[count++] =
-            (Entry){block, block->slot, block->probe_count ? block->dynamic_slot : block->slot};
+        index->entries[count++] = (Entry){block, block->code.start, block->slot,
+                                          block->probe_count ? block->dynamic_slot : block->slot};
     index->newest = function->blocks;
     index->count = count;
     VG_(ssort)(index->entries, count, sizeof(Entry), compare_entries);
@@ -62,12 +63,12 @@ const Block *block_index_find(Function *function, Addr address)
     UInt low = 0;
     for (UInt high = index->count; low < high;) {
         UInt middle = (low + high) / 2;
-        if (index->entries[middle].block->code.start < address)
+        if (index->entries[middle].start < address)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < index->count && index->entries[low].block->code.start == address; low++)
+    for (; low < index->count && index->entries[low].start == address; low++)
         if (index->entries[low].block->instructions[0].counts[IR_INDEX])
             return index->entries[low].block;
     return NULL;

@@ -63,6 +63,7 @@ struct Block {
     // Where it continues within its function, with and without the side exit; otherwise 0.
     Addr side_target, next_target;
     Probe *probes;
+    const struct ScopePart *scopes; // kept by block_scopes.c
     UInt slot, arc_slot, dynamic_slot;
     UShort instruction_count, probe_count, dynamic_size, flags;
     Instruction instructions[];

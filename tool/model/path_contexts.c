@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/model/path_contexts.h"
 
+#include "tool/model/block_index.h"
 #include "tool/model/profile_costs.h"
 
 // A twin's weight stands for its size, which is not known yet and must not depend on --direct.
@@ -26,9 +27,9 @@ typedef struct {
 static KeyedTable given = KEYED_TABLE(TwinKey);
 ULong path_contexts_threshold = FIRST_THRESHOLD;
 static ULong given_weight;
-static void (*add_twin_to_tree)(const Context *twin);
+static TwinListener *add_twin_to_tree;
 
-void path_contexts_listen(void (*add_to_tree)(const Context *twin))
+void path_contexts_listen(TwinListener *add_to_tree)
 {
     add_twin_to_tree = add_to_tree;
 }
@@ -70,8 +71,9 @@ Context *path_context_give(Context *context, PathNode *path)
 
 static void move_costs_out(Context *twin)
 {
-    add_twin_to_tree(twin);
-    context_move_counts(twin, twin->shown);
+    const Block *const *blocks_run = block_index_run_in(twin);
+    add_twin_to_tree(twin, blocks_run);
+    context_move_counts(twin, blocks_run, twin->shown);
 }
 
 // The list has the twin that was borrowed last first.

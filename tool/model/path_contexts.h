@@ -15,7 +15,8 @@
 
 // The listener adds a twin's costs to the nodes of its path. That needs the estimates of inlined
 // calls, which are a higher layer's job.
-void path_contexts_listen(void (*add_to_tree)(const Context *twin));
+typedef void TwinListener(const Context *twin, const Block *const *blocks_run);
+void path_contexts_listen(TwinListener *add_to_tree);
 
 // The twin that the path has for good, or NULL.
 Context *path_context_find(Context *context, PathNode *path);

@@ -15,10 +15,10 @@ static void move_count(ULong *count, ULong *sum)
     *count = 0;
 }
 
-void context_move_counts(Context *context, Context *sum)
+void context_move_counts(Context *context, const Block *const *blocks_run, Context *sum)
 {
     context_touch(sum);
-    for (const Block *const *next = block_index_run_in(context); *next; next++) {
+    for (const Block *const *next = blocks_run; *next; next++) {
         const Block *block = *next;
         Counter *slots = context->counters.slots;
         for (UInt slot = block->slot; slot < block->arc_slot; slot++)
@@ -35,7 +35,7 @@ void context_move_counts(Context *context, Context *sum)
 
 static void fold_context(Context *context)
 {
-    context_move_counts(context, context->shown);
+    context_move_counts(context, block_index_run_in(context), context->shown);
     for (const Arc *arc = context->arcs; arc; arc = arc->next_used)
         if (arc_is_shown(arc))
             arc_add(arc_for((ArcKey){context->shown, arc->key.site, arc->key.callee->shown, False}),
@@ -85,16 +85,21 @@ void context_visit_costs(const Context *context, InstructionVisitor *visit, void
     }
 }
 
-static void add_to_total(void *total, Position position UNUSED, Addr address UNUSED,
-                         const ULong *cost)
+void context_add_total(const Context *context, const Block *const *blocks_run, ULong *cost)
 {
-    cost_add(total, cost);
+    for (const Block *const *next = blocks_run; *next; next++) {
+        const Block *block = *next;
+        const ULong *counts = context_dynamic_counts_if_any(context, block);
+        block_add_cost(block, context->counters.slots[block->slot].count, cost);
+        for (UInt i = 0; counts && i < block->probe_count; i++)
+            cost_add_set(cost, block->probes[i].events, counts + block->probes[i].first_count);
+    }
 }
 
 void thread_profile_add_total(const ThreadProfile *profile, ULong *cost)
 {
     for (const Context *context = profile->used; context; context = context->next_used)
-        context_visit_costs(context, add_to_total, cost);
+        context_add_total(context, block_index_run_in(context), cost);
 }
 
 ULong thread_profile_calls(const ThreadProfile *profile)

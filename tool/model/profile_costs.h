@@ -6,7 +6,9 @@
 #include "tool/model/arcs.h"
 
 // Moves its counts and jumps to another context of the same function.
-void context_move_counts(Context *context, Context *sum);
+void context_move_counts(Context *context, const Block *const *blocks_run, Context *sum);
+// `blocks_run` is what block_index_run_in() gives, here and above.
+void context_add_total(const Context *context, const Block *const *blocks_run, ULong *cost);
 // Moves every cost to the context under which it is shown, and links skipped contexts to their
 // hosts.
 void thread_profile_fold(ThreadProfile *profile);

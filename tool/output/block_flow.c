@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/block_flow.h"
 
-#include "tool/model/block_index.h"
-
 typedef struct {
-    Function *function;
     EdgeVisitor *visit;
     void *closure;
 } Walk;
@@ -14,14 +11,14 @@ static void visit_edge(const Walk *walk, const Block *from, Addr target, ULong c
 {
     if (!target || (!count && !(from->flags & BLOCK_HAS_SIDE_EXIT)))
         return;
-    const Block *to = block_index_find(walk->function, target);
-    walk->visit(walk->closure, &(Edge){from, to, target, count, is_indirect});
+    walk->visit(walk->closure, &(Edge){from, target, count, is_indirect});
 }
 
-void block_flow_visit(const Context *context, EdgeVisitor *visit, void *closure)
+void block_flow_visit(const Context *context, const Block *const *blocks_run, EdgeVisitor *visit,
+                      void *closure)
 {
-    Walk walk = {context->key.function, visit, closure};
-    for (const Block *const *next = block_index_run_in(context); *next; next++) {
+    Walk walk = {visit, closure};
+    for (const Block *const *next = blocks_run; *next; next++) {
         const Block *block = *next;
         ULong count = context->counters.slots[block->slot].count, passes = count;
         if (!count)

@@ -8,7 +8,6 @@
 
 typedef struct {
     const Block *from;
-    const Block *to; // NULL if the function has no block there
     Addr target;
     ULong count;
     Bool is_indirect;
@@ -17,6 +16,7 @@ typedef struct {
 // A call counts as an edge to the instruction after it. An edge that is never taken is visited
 // only if it is a branch.
 typedef void EdgeVisitor(void *closure, const Edge *edge);
-void block_flow_visit(const Context *context, EdgeVisitor *visit, void *closure);
+void block_flow_visit(const Context *context, const Block *const *blocks_run, EdgeVisitor *visit,
+                      void *closure);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/collect_rows.h"
 
+#include "tool/model/block_index.h"
 #include "tool/model/profile_costs.h"
 #include "tool/output/inlines.h"
 
@@ -64,10 +65,10 @@ static void add_calls(const Context *context)
 
 static void add_edge(void *context, const Edge *edge)
 {
-    if (edge->to && (edge->is_indirect || edge->target != edge->from->code.end))
+    const Block *to = block_index_find(edge->from->function, edge->target);
+    if (to && (edge->is_indirect || edge->target != edge->from->code.end))
         add_jump(context, edge->from,
-                 spot_in(edge->to->function, edge->to->instructions[0].position, edge->target),
-                 edge->count);
+                 spot_in(to->function, to->instructions[0].position, edge->target), edge->count);
 }
 
 const XArray *collect_rows(const Context *context)
@@ -80,6 +81,6 @@ const XArray *collect_rows(const Context *context)
     if (options.inline_frames)
         inlines_add_calls(context);
     if (options.collect_jumps)
-        block_flow_visit(context, add_edge, (void *)context);
+        block_flow_visit(context, block_index_run_in(context), add_edge, (void *)context);
     return row_table_ordered();
 }

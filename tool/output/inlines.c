@@ -2,15 +2,15 @@
 #include "tool/output/inlines.h"
 
 #include "tool/model/block_index.h"
+#include "tool/model/block_scopes.h"
 #include "tool/output/row_table.h"
 
 typedef struct {
     Scope *scope;
     Addr lowest_address;
     Long entries_by_flow, entries_at_entry;
-    UInt instructions_run;   // different ones
-    Bool has_left_block;     // one of them branches or calls
-    const Block *last_block; // that has been counted in `entries_by_flow`
+    UInt instructions_run; // different ones
+    Bool has_left_block;   // one of them branches or calls
     ULong cost[MAX_EVENTS];
 } Total;
 
@@ -25,108 +25,52 @@ typedef struct {
     Edge edge;
 } Debt;
 
-static XArray *totals;
-static XArray *total_indexes; // by a scope's serial: where its Total is, if it has one
+// Not the core's array, which costs a call for each access.
+static Total *totals;
+static UInt total_count, total_capacity;
 static KeyedTable debts = KEYED_TABLE(DebtKey);
 
 static Debt *debt_at(const Context *context, Addr target, Bool creates)
 {
     DebtKey key = {context->path ? (const void *)context->path : context, target};
-    Debt *debt = keyed_find(&debts, &key);
+    context->key.function->has_debts |= creates;
+    Debt *debt = context->key.function->has_debts ? keyed_find(&debts, &key) : NULL;
     return debt || !creates ? debt : keyed_add(&debts, &key, sizeof *debt);
 }
 
 static Total *total_of(Scope *scope)
 {
-    while (VG_(sizeXA)(total_indexes) <= (Word)scope->serial)
-        VG_(addToXA)(total_indexes, &(UInt){0});
-    UInt *index = VG_(indexXA)(total_indexes, (Word)scope->serial);
-    if ((Word)*index >= VG_(sizeXA)(totals) || ELEMENT(Total, totals, *index).scope != scope)
-        *index = VG_(addToXA)(totals, &(Total){.scope = scope, .lowest_address = ~(Addr)0});
-    return VG_(indexXA)(totals, *index);
-}
-
-static Scope *scope_of(const Instruction *instruction)
-{
-    return position_place(instruction->position)->scope;
-}
-
-static Bool is_within(const Instruction *instruction, const Scope *outer)
-{
-    for (const Scope *scope = scope_of(instruction); scope; scope = scope_parent(scope))
-        if (scope == outer)
-            return True;
-    return False;
-}
-
-static Bool has_part_in(const Block *block, const Scope *scope)
-{
-    for (UInt i = 0; i < block->instruction_count; i++)
-        if (is_within(&block->instructions[i], scope))
-            return True;
-    return False;
-}
-
-static Bool goes_back(const Edge *edge)
-{
-    return edge->target <= block_last_address(edge->from);
+    if (scope->total < total_count && totals[scope->total].scope == scope)
+        return &totals[scope->total];
+    if (total_count == total_capacity) {
+        total_capacity = 2 * total_capacity + 1;
+        totals = VG_(realloc)("arcgrind.totals", totals, total_capacity * sizeof *totals);
+    }
+    Total *total = &totals[scope->total = total_count++];
+    total->scope = scope;
+    total->lowest_address = ~(Addr)0;
+    total->entries_by_flow = total->entries_at_entry = total->instructions_run = 0;
+    total->has_left_block = False;
+    cost_clear(total->cost);
+    return total;
 }
 
 // The compiler interleaves a call's instructions with its caller's, so control that moves on to
 // more of the same call has not left it. Going back is a new entry, unless the loop is the call's.
-static Bool continues_call(const Edge *edge, const Scope *scope)
+// These arrivals at the block are therefore no entries.
+static void discount_arrivals(const Edge *edge, const Block *block, Long count)
 {
-    if (!goes_back(edge))
-        return has_part_in(edge->from, scope);
-    return is_within(block_last(edge->from), scope) && is_within(edge->to->instructions, scope);
-}
-
-// Adds `amount` once for each inlined call with a part in the block, or that the edge continues.
-static void count_by_flow(const Block *block, const Edge *edge, Long amount)
-{
-    for (UInt i = 0; i < block->instruction_count; i++) {
-        if (!block->instructions[i].counts[IR_INDEX])
+    Bool goes_back = edge->target <= block_last_address(edge->from);
+    const ScopePart *parts_before = block_scopes(edge->from);
+    for (const ScopePart *part = block_scopes(block); part->scope; part++) {
+        const ScopePart *before = parts_before;
+        while (before->scope && before->scope != part->scope)
+            before++;
+        if (!before->scope || (goes_back && !(before->has_last && part->has_first)))
             continue;
-        for (Scope *scope = scope_of(&block->instructions[i]); scope; scope = scope_parent(scope)) {
-            Total *total = total_of(scope);
-            if (total->last_block == block)
-                break;
-            total->last_block = block;
-            total->entries_by_flow += !edge || continues_call(edge, scope) ? amount : 0;
-        }
-    }
-    for (UInt i = 0; i < block->instruction_count; i++)
-        for (Scope *scope = scope_of(&block->instructions[i]); scope && total_of(scope)->last_block;
-             scope = scope_parent(scope))
-            total_of(scope)->last_block = NULL;
-}
-
-// Adds `amount` for each call whose entry is in the block, or whose own loop the edge closes there.
-static void count_at_entries(const Block *block, const Edge *edge, Long amount)
-{
-    Addr address = block->code.start;
-    for (UInt i = 0; i < block->instruction_count; address += block->instructions[i++].length)
-        for (Scope *scope = scope_of(&block->instructions[i]); scope; scope = scope_parent(scope))
-            if (scope->entry == address && block->instructions[i].counts[IR_INDEX] &&
-                (!edge || (goes_back(edge) && continues_call(edge, scope))))
-                total_of(scope)->entries_at_entry += amount;
-}
-
-static void count_entries(const Block *block, const Edge *edge, Long amount)
-{
-    count_by_flow(block, edge, amount);
-    count_at_entries(block, edge, amount);
-}
-
-static void note_instructions(const Block *block)
-{
-    Bool leaves = (block->flags & (BLOCK_HAS_SIDE_EXIT | BLOCK_CALLS)) != 0;
-    for (UInt i = 0; i < block->instruction_count; i++) {
-        for (Scope *scope = scope_of(&block->instructions[i]); scope; scope = scope_parent(scope)) {
-            Total *total = total_of(scope);
-            total->instructions_run++;
-            total->has_left_block |= leaves && i + 1 == block->instruction_count;
-        }
+        Total *total = total_of(part->scope);
+        total->entries_by_flow -= part->starts_instruction ? count : 0;
+        total->entries_at_entry -= part->has_entry && goes_back ? count : 0;
     }
 }
 
@@ -162,30 +106,37 @@ static ULong entries_of(const Context *context, const Total *total)
 static void discount_edge(void *closure, const Edge *edge)
 {
     const Context *context = closure;
-    if (!block_has_inlined_code(edge->from))
+    if (!edge->count || !block_scopes(edge->from)->scope)
         return;
-    ULong arrived = edge->to ? MIN(edge->count, context->counters.slots[edge->to->slot].count) : 0;
+    const Block *to = block_index_find(context->key.function, edge->target);
+    ULong arrived = to ? MIN(edge->count, context->counters.slots[to->slot].count) : 0;
     if (arrived)
-        count_entries(edge->to, edge, -(Long)arrived);
+        discount_arrivals(edge, to, (Long)arrived);
     if (arrived < edge->count) {
         Edge *owed = &debt_at(context, edge->target, True)->edge;
-        *owed = (Edge){edge->from, NULL, edge->target, owed->count + edge->count - arrived, False};
+        *owed = (Edge){edge->from, edge->target, owed->count + edge->count - arrived, False};
     }
 }
 
+// Each run counts as an entry into every inlined call that has a part in the block.
 static void count_block(const Context *context, const Block *block)
 {
-    ULong count = context->counters.slots[block->slot].count;
+    Long count = (Long)context->counters.slots[block->slot].count;
     if (!count)
         return;
-    note_instructions(block);
-    count_entries(block, NULL, (Long)count);
+    Bool leaves = (block->flags & (BLOCK_HAS_SIDE_EXIT | BLOCK_CALLS)) != 0;
+    for (const ScopePart *part = block_scopes(block); part->scope; part++) {
+        Total *total = total_of(part->scope);
+        total->instructions_run += part->instructions;
+        total->has_left_block |= leaves && part->has_last;
+        total->entries_by_flow += part->starts_instruction ? count : 0;
+        total->entries_at_entry += part->has_entry ? count : 0;
+    }
     Debt *debt = debt_at(context, block->code.start, False);
     if (debt && debt->edge.count) {
-        ULong paid = MIN(debt->edge.count, count);
-        debt->edge.to = block;
+        ULong paid = MIN(debt->edge.count, (ULong)count);
         debt->edge.count -= paid;
-        count_entries(block, &debt->edge, -(Long)paid);
+        discount_arrivals(&debt->edge, block, (Long)paid);
     }
 }
 
@@ -205,50 +156,59 @@ static void add_call(const Context *context, const Total *total)
     cost_copy(row->cost, total->cost);
 }
 
-static void clear_totals(void)
+static void count_all_entries(const Context *context, const Block *const *blocks_run)
 {
-    if (!totals) {
-        totals = NEW_ARRAY(Total);
-        total_indexes = NEW_ARRAY(UInt);
-    }
-    VG_(dropTailXA)(totals, VG_(sizeXA)(totals));
-}
-
-static void count_all_entries(const Context *context)
-{
-    for (const Block *const *block = block_index_run_in(context); *block; block++)
+    for (const Block *const *block = blocks_run; *block; block++)
         count_block(context, *block);
-    block_flow_visit(context, discount_edge, (void *)context);
+    block_flow_visit(context, blocks_run, discount_edge, (void *)context);
 }
 
-void inlines_visit_entries(const Context *context, EntryVisitor *visit)
+static void add_self_costs(const Context *context, const Block *block)
 {
-    clear_totals();
-    count_all_entries(context);
-    for (Word i = 0; i < VG_(sizeXA)(totals); i++) {
-        const Total *total = VG_(indexXA)(totals, i);
-        visit(context, total->scope, entries_of(context, total));
+    ULong count = context->counters.slots[block->slot].count;
+    for (const ScopePart *part = block_scopes(block); count && part->scope; part++) {
+        ULong *cost = total_of(part->scope)->cost;
+        for (UInt i = 0; i < events.static_count; i++)
+            cost[i] += count * part->own_cost[i];
     }
+    const ULong *counts = context_dynamic_counts_if_any(context, block);
+    for (const Probe *probe = block->probes; counts && probe < block->probes + block->probe_count;
+         probe++) {
+        Scope *scope = position_place(block->instructions[probe->instruction].position)->scope;
+        if (scope)
+            cost_add_set(total_of(scope)->cost, probe->events, counts + probe->first_count);
+    }
+}
+
+void inlines_visit(const Context *context, const Block *const *blocks_run, InlinedVisitor *visit,
+                   void *closure)
+{
+    total_count = 0;
+    count_all_entries(context, blocks_run);
+    for (const Block *const *block = blocks_run; *block; block++)
+        add_self_costs(context, *block);
+    for (const Total *total = totals; total < totals + total_count; total++)
+        visit(closure, total->scope, entries_of(context, total), total->cost);
 }
 
 void inlines_add_calls(const Context *context)
 {
-    clear_totals();
+    total_count = 0;
     for (Word i = 0; i < row_table_count(); i++) {
         const Row *row = row_table_at(i);
-        for (Scope *scope = row->at.scope; scope; scope = scope_parent(scope)) {
+        for (Scope *scope = row->at.scope; scope; scope = scope->parent) {
             Total *total = total_of(scope);
             total->lowest_address = MIN(total->lowest_address, row->at.address);
             cost_add(total->cost, row->cost);
         }
     }
-    Word with_cost = VG_(sizeXA)(totals);
+    UInt with_cost = total_count;
     if (!with_cost)
         return;
 
-    count_all_entries(context);
-    for (Word i = 0; i < with_cost; i++)
-        add_call(context, VG_(indexXA)(totals, i));
+    count_all_entries(context, block_index_run_in(context));
+    for (UInt i = 0; i < with_cost; i++)
+        add_call(context, &totals[i]);
 }
 
 static UWord recursion_level(const Context *context, const Scope *scope)

@@ -9,9 +9,10 @@
 
 // Adds a call row for each inlined call among the rows gathered so far.
 void inlines_add_calls(const Context *context);
-// Calls `visit` for each inlined call that has run in the context.
-typedef void EntryVisitor(const Context *context, const Scope *scope, ULong entries);
-void inlines_visit_entries(const Context *context, EntryVisitor *visit);
+// Calls `visit` for each inlined call that has run in the context, with its self cost.
+typedef void InlinedVisitor(void *closure, const Scope *scope, ULong entries, const ULong *cost);
+void inlines_visit(const Context *context, const Block *const *blocks_run, InlinedVisitor *visit,
+                   void *closure);
 // The name of the context's function, or of a function that is inlined in it.
 Name *inlines_function_name(const Context *context, const Scope *scope);
 

@@ -30,6 +30,7 @@ typedef struct Function {
     Symbol **watched;
     UInt watched_count;
     Bool is_watching;
+    Bool has_debts; // kept by inlines.c
 
     Bool is_unbounded, is_stub, has_name;
 } Function;

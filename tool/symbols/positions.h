@@ -23,6 +23,7 @@ struct Scope {
     UInt first_line; // in the symbol's file
     UInt serial;     // gives scopes an order that repeats from run to run
     UInt place;      // of the positions in it; 0 until there is one
+    UInt total;      // kept by inlines.c
 };
 
 // Such ranges are in order, and each reaches from its offset to that of the next.
@@ -69,10 +70,5 @@ const Place *position_place(Position position);
 SourceLine position_line(Position position);
 // Where the function's own code makes the inlined calls around the position, if there are any.
 SourceLine position_outermost_line(Position position);
-
-static inline Scope *scope_parent(const Scope *scope)
-{
-    return scope->parent;
-}
 
 #endif

@@ -24,7 +24,7 @@ typedef struct Symbol {
     Watchers copies;     // out of line; they wait for it to be open as an inlined call
     struct Function *last_watcher;
 
-    UChar open_call_counting; // kept by tool/direct
+    UChar open_call_counting;               // kept by tool/direct
     UInt marked_depth;                      // kept by call_tree.c
     const struct Symbol *earlier_allocator; // kept by allocations.c
     FunctionOptions options;
