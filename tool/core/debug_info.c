@@ -80,7 +80,8 @@ Addr core_find_function(const DebugInfo *info, const HChar *ending)
         Bool is_found = ends_with(name, ending);
         for (; alias && *alias; alias++)
             is_found |= ends_with(*alias, ending);
-        if (is_found && is_text)
+        // The core also has the symbols of the tool itself, unless that is stripped.
+        if (is_found && is_text && VG_(am_is_valid_for_client)(start, 1, VKI_PROT_NONE))
             return start;
     }
     return 0;
