@@ -116,6 +116,7 @@ static Hole call_simulator(const LineCheck *check, const BaseSource *source)
 {
     if (check->base != NO_BASE && source->lasts)
         store_base(check->base, source->later, False);
+    instructions_show_counters();
     light_events_emit_accesses(check->first_probe, check->last_probe);
     return jump(NULL);
 }

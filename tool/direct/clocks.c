@@ -48,11 +48,11 @@ static void add_lane(Event event)
 
 void clocks_init(void)
 {
-    static const Event frequent[] = {EV_IR,  EV_DR,  EV_DW,   EV_BC,   EV_BI,  EV_GE,
-                                     EV_BCM, EV_BIM, EV_I1MR, EV_D1MR, EV_D1MW};
-    _Static_assert(COUNT_OF(frequent) <= COUNT_OF(lanes), "each has a lane");
-    for (UInt i = 0; i < COUNT_OF(frequent); i++)
-        add_lane(frequent[i]);
+    // From the most frequent to the rarest. Generated code counts the first eight.
+    static const Event counted[] = {EV_IR,  EV_DR,   EV_DW,   EV_BC,   EV_BI,   EV_GE,   EV_BCM,
+                                    EV_BIM, EV_I1MR, EV_D1MR, EV_D1MW, EV_DLMR, EV_DLMW, EV_ILMR};
+    for (UInt i = 0; i < COUNT_OF(counted) && lane_count < COUNT_OF(lanes); i++)
+        add_lane(counted[i]);
     small_constant_count = MMX_NOW - word_count + !options.cache_sim;
     tl_assert(word_count <= MOST_CLOCK_WORDS && small_constant_count >= 1);
 }
@@ -130,12 +130,10 @@ void clocks_move_cost(const ULong *words, ULong *from, ULong *to)
     }
 }
 
-Bool clocks_try_count(UInt index)
+Tick clocks_tick(UInt index)
 {
     const Lane *lane = lane_of[index];
-    if (lane)
-        machine.clocks[lane->word] += lane->one;
-    return lane != NULL;
+    return lane ? (Tick){&machine.clocks[lane->word], lane->one} : (Tick){NULL, 0};
 }
 
 void clocks_emit_load(void)

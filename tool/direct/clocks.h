@@ -28,8 +28,14 @@ void clocks_read(const ULong *words, ULong *clock);
 void clocks_unpack(const ULong *words, ULong *cost);
 // The same, and subtracts it from `from`, unless that is NULL.
 void clocks_move_cost(const ULong *words, ULong *from, ULong *to);
-// Adds one to an event's lane, by its index in a cost. Returns False if it has none.
-Bool clocks_try_count(UInt index);
+
+// How C counts one event: it adds `one` to the word. An event with no lane has no word.
+typedef struct {
+    ULong *word, one;
+} Tick;
+
+// By the event's index in a cost.
+Tick clocks_tick(UInt index);
 
 // Emitters. None changes the flags.
 void clocks_emit_load(void);

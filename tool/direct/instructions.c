@@ -37,10 +37,15 @@ void instructions_may_fault(const Step *step, Int borrowed)
                              .borrowed = borrowed});
 }
 
+void instructions_show_counters(void)
+{
+    if (!state.has_stored_counters)
+        store(variable(&machine.counters), COUNTERS);
+}
+
 static void give_up_counters(void)
 {
-    if (state.has_counters && !state.has_stored_counters)
-        store(variable(&machine.counters), COUNTERS);
+    instructions_show_counters();
     state.has_stored_counters = True;
     state.has_counters = False;
 }

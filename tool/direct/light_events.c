@@ -4,50 +4,70 @@
 #include "tool/direct/clocks.h"
 #include "tool/direct/gates.h"
 #include "tool/direct/light_frames.h"
-#include "tool/runtime/running.h"
+#include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/simulators.h"
 
 enum { PROBE_ADDRESS_BITS = 56 };
 
-static const Code *to_count, *to_simulate;
+enum { LEVELS = 2 }; // at which an access can miss
 
-static void count(const Probe *probe, UInt members)
+static const Code *to_count, *to_simulate;
+static Tick ticks[PROBE_KINDS][LEVELS]; // by a member of the probe's events
+
+static NEVER_INLINE void count_without_lane(UInt index)
+{
+    light_frames_complete();
+    running.clock[index]++;
+    light_frames_start();
+}
+
+// Returns NULL if nothing is being collected.
+static NEVER_INLINE ULong *first_counts(const Probe *probe)
 {
     Context *context = light_frames_counting();
-    if (!context->key.profile)
+    return context->key.profile ? context_dynamic_counts(context, probe->block) : NULL;
+}
+
+ALWAYS_INLINE void count(const Probe *probe, ULong *counts, UInt members)
+{
+    if (UNLIKELY(!counts) && !(counts = first_counts(probe)))
         return;
-    ULong *counts = context_dynamic_counts(context, probe->block) + probe->first_count;
     for (UInt member = 0; member < members; member++) {
-        counts[member]++;
-        if (clocks_try_count(probe->events->index[member]))
-            continue;
-        light_frames_complete();
-        running.clock[probe->events->index[member]]++;
-        light_frames_start();
+        const Tick *tick = &ticks[probe->kind][member];
+        counts[probe->first_count + member]++;
+        if (LIKELY(tick->word))
+            *tick->word += tick->one;
+        else
+            count_without_lane(probe->events->index[member]);
     }
 }
 
 static void count_first(UWord probe)
 {
-    count((const Probe *)probe, 1);
+    count((const Probe *)probe, NULL, 1);
 }
 
 // Only one register is free, so the number of further probes lies above the first one's address.
 static void simulate(UWord packed)
 {
     const Probe *first = (const Probe *)(packed & ((1UL << PROBE_ADDRESS_BITS) - 1));
+    ULong *counts = machine.counters[first->dynamic_slot].dynamic_counts;
+    __builtin_prefetch((const void *)((Addr)counts + first->first_count * sizeof *counts), 1);
     for (const Probe *probe = first; probe <= first + (packed >> PROBE_ADDRESS_BITS); probe++) {
+        Addr address = simulator.bases[probe->base] + probe->offset;
         simulator.now += TIME_PER_ACCESS;
-        UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(probe),
-                                       simulator.bases[probe->base] + probe->offset, probe->size,
-                                       simulator.now);
+        UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(probe), address,
+                                       probe->size, simulator.now);
         if (misses)
-            count(probe, misses);
+            count(probe, counts, misses);
     }
 }
 
 void light_events_init(void)
 {
+    for (ProbeKind kind = 0; kind < PROBE_KINDS; kind++)
+        for (UInt member = 0; member < MIN(dynamic_events_of(kind)->size, LEVELS); member++)
+            ticks[kind][member] = clocks_tick(dynamic_events_of(kind)->index[member]);
     to_count = gates_emit_caller(count_first);
     to_simulate = gates_emit_caller(simulate);
 }

@@ -46,6 +46,7 @@ typedef struct {
     Addr offset;
     UShort base, first_count, ordinal, size;
     UChar instruction, kind;
+    UInt dynamic_slot; // the block's, which a miss then need not look at
 } Probe;
 
 enum {
