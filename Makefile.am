@@ -32,6 +32,9 @@ primary_LDADD = $(PRIMARY_LIBS)
 tools = $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux
 
 if HAVE_DIRECT
+# Copies call these with the program's values in the vector registers.
+$(foreach name,direct/primary-light_events sim/primary-firstlevel sim/primary-hierarchy, \
+	tool/$(name).$(OBJEXT)): override CFLAGS += -mgeneral-regs-only
 primary_SOURCES += $(direct_sources)
 else
 primary_SOURCES += tool/direct/absent.c

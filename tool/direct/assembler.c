@@ -227,6 +227,15 @@ static void encode_vector(UInt opcode, UInt size, UInt vector, UInt second, Oper
     encode_operand(vector, operand);
 }
 
+void rotate_right32(Reg to, Reg from, UInt bits)
+{
+    code_byte(0xC4);
+    code_byte((to < R8) << 7 | 1 << 6 | (from < R8) << 5 | 3);
+    LITERALLY("\x7B\xF0");
+    encode_operand(to, in(from));
+    code_byte(bits);
+}
+
 void vector_load(UInt size, UInt to, Operand memory)
 {
     encode_vector(0x10, size, to, 0, memory);

@@ -102,6 +102,8 @@ void load_low_8(Reg to, Operand from);
 void load_low_16(Reg to, Operand from);
 void load_address(Reg to, Operand memory);
 void load_constant(Reg to, ULong value);
+// With BMI2, which changes no flag.
+void rotate_right32(Reg to, Reg from, UInt bits);
 void store(Operand to, Reg from);
 void store32(Operand to, Reg from);
 void store_constant(Width width, Operand to, Addr low_value);

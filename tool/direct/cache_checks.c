@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/cache_checks.h"
 
+#include "pub_tool_machine.h"
 #include "tool/direct/addresses.h"
 #include "tool/direct/clocks.h"
 #include "tool/direct/instructions.h"
@@ -89,26 +90,54 @@ static Operand check_fixed_address(const LineCheck *check, const Code *otherwise
     return slot;
 }
 
-//     lea r11, [LAST];  lea r10, [FIRST];  shr r11d, LINE_BITS - 4;  and r11d, SLOTS
-//     xor r10, [r11 + slots];  cmp r10, LINE_SIZE - 1;  ja otherwise
+static Bool has_bmi2(void)
+{
+    VexArchInfo host;
+    VG_(machine_get_VexArchInfo)(NULL, &host);
+    return (host.hwcaps & VEX_HWCAPS_AMD64_AVX2) && (host.hwcaps & VEX_HWCAPS_AMD64_BMI);
+}
+
+// The slot is the first byte's, and the last byte must be in that line too.
+//
+//     lea r10, [FIRST];  rorx r11d, r10d, LINE_BITS - 4;  and r11d, SLOTS
+//     sub r10, [r11 + slots];  cmp r10, LINE_SIZE - SIZE;  ja otherwise
 static Operand check_computed_address(const LineCheck *check, const BaseSource *source,
                                       const Code *otherwise)
 {
     UInt line_bits = check->cache->line_bits;
-    Operand slot = at(R11, (Word)check->cache->slots), address = source->later;
-    if (!source->lasts) {
+    Operand slot = at(R11, (Word)check->cache->slots);
+    if (!source->lasts)
         load(R10, variable(&simulator.bases[check->base]));
-        address = at(R10, 0);
-    }
-    load_address(R11, moved_by(address, (Word)check->last));
     if (source->lasts || check->first)
-        load_address(R10, moved_by(address, (Word)check->first));
-    shift_right32(R11, line_bits - FIRST_LEVEL_SLOT_BITS);
+        load_address(R10, moved_by(source->lasts ? source->later : at(R10, 0), (Word)check->first));
+    if (has_bmi2()) {
+        rotate_right32(R11, R10, line_bits - FIRST_LEVEL_SLOT_BITS);
+    } else {
+        load32(R11, in(R10));
+        shift_right32(R11, line_bits - FIRST_LEVEL_SLOT_BITS);
+    }
     arithmetic_with(WORD32, AND, in(R11), (FIRST_LEVEL_SLOTS - 1) << FIRST_LEVEL_SLOT_BITS);
-    arithmetic(WORD64, XOR, R10, slot);
-    arithmetic_with(WORD64, COMPARE, in(R10), (1L << line_bits) - 1);
+    arithmetic(WORD64, SUBTRACT, R10, slot);
+    arithmetic_with(WORD64, COMPARE, in(R10), (1L << line_bits) - 1 - (Word)(check->last - check->first));
     jump_if(ABOVE, otherwise);
     return slot;
+}
+
+// Only the lines of one set need different times, and neighbouring lines are in different sets.
+// `since` is the first check of each cache that has had the present time, or NULL.
+static void note_use(const LineCheck *check, Operand slot, const LineCheck *since[2])
+{
+    const FirstLevel *cache = check->cache;
+    const LineCheck **first = &since[cache == &simulator.caches.d1];
+    Word distance = *first ? (Word)(check->last - (*first)->first) : 0;
+    Bool shares_set = *first && (!cache->set_mask || (*first)->base != check->base ||
+                                 (UWord)distance >> cache->line_bits);
+    if (shares_set || (!since[0] && !since[1])) {
+        mmx_arithmetic(MMX_ADD, MMX_NOW, clocks_one());
+        since[0] = since[1] = NULL;
+    }
+    *first = *first ? *first : check;
+    mmx_store(moved_by(slot, offsetof(LineSlot, used_at)), MMX_NOW);
 }
 
 // Returns the jump that goes on after the probes.
@@ -116,7 +145,6 @@ static Hole call_simulator(const LineCheck *check, const BaseSource *source)
 {
     if (check->base != NO_BASE && source->lasts)
         store_base(check->base, source->later, False);
-    instructions_show_counters();
     light_events_emit_accesses(check->first_probe, check->last_probe);
     return jump(NULL);
 }
@@ -129,6 +157,7 @@ static void emit_checks(const CacheChecks *plan)
     const LineCheck *end =
         checks + line_checks_of(plan->portion->block, WIDEST_IN_ONE_CHECK, checks);
     instructions_free(plan->bases.count > NO_BASE + 1 ? TAKEN_REGISTERS : 1 << R10);
+    const LineCheck *since[2] = {NULL, NULL};
     for (const LineCheck *check = checks; check < end;) {
         const BaseSource *source = &plan->bases.sources[check->base];
         code_select(COLD);
@@ -142,8 +171,7 @@ static void emit_checks(const CacheChecks *plan)
             Operand slot = check->base == NO_BASE
                                ? check_fixed_address(check, otherwise)
                                : check_computed_address(check, source, otherwise);
-            mmx_arithmetic(MMX_ADD, MMX_NOW, clocks_one());
-            mmx_store(moved_by(slot, offsetof(LineSlot, used_at)), MMX_NOW);
+            note_use(check, slot, since);
         }
         fill(done, code_here());
     }

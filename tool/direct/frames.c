@@ -60,7 +60,7 @@ void frames_emit_landing(const Block *site, Bool are_flags_needed)
         load(SCRATCH, IN_SHORTCUT(R11, return_to));
         store(at(RSP, -CALL_PUSH_SIZE), SCRATCH);
     }
-    load(COUNTERS, IN_SHORTCUT(R11, caller_counters));
+    switch_counters(IN_SHORTCUT(R11, caller_counters));
     if (are_flags_needed)
         restore_flags(SCRATCH);
 }
@@ -360,7 +360,7 @@ void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_fl
         share_activation();
     else
         start_activation();
-    load(COUNTERS, IN_SHORTCUT(SHORTCUT, callee_counters));
+    switch_counters(IN_SHORTCUT(SHORTCUT, callee_counters));
     if (are_flags_needed)
         restore_flags(SCRATCH);
 }

@@ -14,6 +14,7 @@ static const Reg caller_saved[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R11};
 
 static const Code *from_core, *to_server[2];
 static void (*enter)(Code *first);
+UWord (*gates_call_keeping_vectors)(UWord argument, UWord (*function)(UWord));
 
 static Operand guest_register(Reg reg)
 {
@@ -26,12 +27,14 @@ static Operand guest_vector(UInt number)
 }
 
 // Some processors slow SSE code down while any upper half is in use, even one that is zero. So C
-// runs without them, and they are loaded again only if the program has some.
+// runs without them, and they are loaded again only if the program has some. Both routines point R11 to
+// the guest state.
 //
 //     for each i: vmovups [guest.ymm + i], ymm(i);  vorps ymm0, ymm0, ymm(i)
 //     vextractf128 xmm0, ymm0, 1;  vptest xmm0, xmm0;  setne [has_upper_halves];  vzeroupper
 static void save_vectors(void)
 {
+    load(R11, variable(&machine.guest));
     for (UInt i = 0; i < VECTOR_COUNT; i++)
         vector_store(YMM_SIZE, guest_vector(i), i);
     for (UInt step = 1; step < VECTOR_COUNT; step *= 2)
@@ -44,6 +47,7 @@ static void save_vectors(void)
 
 static void load_vectors(void)
 {
+    load(R11, variable(&machine.guest));
     test_bits(variable(&machine.has_upper_halves), True);
     Hole if_clean = jump_if(EQUAL, NULL);
     for (UInt i = 0; i < VECTOR_COUNT; i++)
@@ -64,21 +68,16 @@ static void set_direction_if_backward(UInt opcode)
     skip_ends(if_forward);
 }
 
-// All but the general registers. R11 then points to the guest state.
-static void save_for_c(void)
+static void save_clocks_and_direction(void)
 {
-    load(R11, variable(&machine.guest));
-    save_vectors();
     clocks_emit_store();
     if (options.cache_sim)
         mmx_store(variable(&simulator.now), MMX_NOW);
     set_direction_if_backward(0xFC); // cld
 }
 
-static void load_after_c(void)
+static void load_clocks_and_direction(void)
 {
-    load(R11, variable(&machine.guest));
-    load_vectors();
     clocks_emit_load();
     if (options.cache_sim)
         mmx_load(MMX_NOW, variable(&simulator.now));
@@ -114,7 +113,8 @@ static void emit_enter_and_leave(ExitServer *serve)
 
     const Code *resume = code_here();
     load(SCRATCH, in(RAX));
-    load_after_c();
+    load_vectors();
+    load_clocks_and_direction();
     restore_flags(RCX);
     for (Reg reg = RAX; reg <= R15; reg++)
         if (reg != R10 && reg != R11)
@@ -129,7 +129,8 @@ static void emit_enter_and_leave(ExitServer *serve)
     to_server[FLAGS_SAVED] = code_here();
     store(variable(&machine.shortcut), SHORTCUT);
     store(variable(&machine.exit), R11);
-    save_for_c();
+    save_vectors();
+    save_clocks_and_direction();
     for (Reg reg = RAX; reg <= R15; reg++)
         if (reg != R10 && reg != R11)
             store(guest_register(reg), reg);
@@ -154,10 +155,23 @@ static void emit_from_core(Runner *run)
     jump_through(in(RAX));
 }
 
+//     push rax;  save the vectors;  call rsi;  load the vectors;  pop rcx;  ret
+static void emit_call_keeping_vectors(void)
+{
+    gates_call_keeping_vectors = (__typeof__(gates_call_keeping_vectors))code_here();
+    push(RAX); // aligns the stack
+    save_vectors();
+    call_through(in(RSI));
+    load_vectors();
+    pop(RCX);
+    emit_return();
+}
+
 void gates_init(Runner *run, ExitServer *serve)
 {
     emit_enter_and_leave(serve);
     emit_from_core(run);
+    emit_call_keeping_vectors();
 }
 
 const Code *gate_from_core(void)
@@ -240,18 +254,18 @@ void gates_emit_visit(Exit *exit)
     exit->hole = code_offset(code_here());
 }
 
-//     push the registers that C may change;  save the rest;  mov rdi, r10;  call function
-//     load the rest;  pop the registers;  ret
+//     push the registers that C may change;  save the clocks;  mov rdi, r10;  call function
+//     load the clocks;  pop the registers;  ret
 const Code *gates_emit_caller(void (*function)(UWord))
 {
     const Code *start = code_here();
     for (UInt i = 0; i < COUNT_OF(caller_saved); i++)
         push(caller_saved[i]);
     push(RAX); // aligns the stack
-    save_for_c();
+    save_clocks_and_direction();
     load(RDI, in(R10));
     call_function(function);
-    load_after_c();
+    load_clocks_and_direction();
     pop(RAX);
     for (UInt i = COUNT_OF(caller_saved); i-- > 0;)
         pop(caller_saved[i]);

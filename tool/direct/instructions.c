@@ -15,7 +15,7 @@ static struct {
 void instructions_begin(const Block *block)
 {
     tl_assert(!state.lent);
-    state = (__typeof__(state)){block, .has_counters = True};
+    state = (__typeof__(state)){block, .has_counters = True, .has_stored_counters = options.cache_sim};
 }
 
 void instructions_note_counted(void)
@@ -37,15 +37,10 @@ void instructions_may_fault(const Step *step, Int borrowed)
                              .borrowed = borrowed});
 }
 
-void instructions_show_counters(void)
+static void give_up_counters(void)
 {
     if (!state.has_stored_counters)
         store(variable(&machine.counters), COUNTERS);
-}
-
-static void give_up_counters(void)
-{
-    instructions_show_counters();
     state.has_stored_counters = True;
     state.has_counters = False;
 }

@@ -25,8 +25,6 @@ void instructions_may_fault(const Step *step, Int borrowed);
 void instructions_lend(UInt registers);
 // Makes the registers free to be overwritten. R11 then no longer points to the counters.
 void instructions_free(UInt registers);
-// For a way aside from the block's own code: makes sure that machine.counters has them there.
-void instructions_show_counters(void);
 // Frees R10, and points R11 to the counters.
 void instructions_reclaim(void);
 

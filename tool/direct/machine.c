@@ -3,6 +3,13 @@
 
 Machine machine;
 
+void switch_counters(Operand from)
+{
+    load(COUNTERS, from);
+    if (options.cache_sim)
+        store(variable(&machine.counters), COUNTERS);
+}
+
 void count_without_flags(UInt slot)
 {
     load(SCRATCH, counter(slot));

@@ -29,7 +29,7 @@ typedef struct {
     Bool has_upper_halves;     // some YMM register's is not zero
     Bool goes_backward;        // the direction flag
     struct LightFrame *top, *newest; // the latter only with stacks
-    Counter *counters;               // while R11 holds something else
+    Counter *counters;               // while R11 holds something else; always, with the cache simulator
     ULong clocks[MOST_CLOCK_WORDS];  // while C runs
     struct Exit *exit;               // through which copies have turned to C
     struct Shortcut *shortcut;       // what R10 held then
@@ -58,6 +58,8 @@ static inline void restore_register(Reg reg)
     load(reg, variable(&machine.own[reg]));
 }
 
+// Points R11 to the counters of another context.
+void switch_counters(Operand from);
 // This overwrites R10.
 void count_without_flags(UInt slot);
 // These keep RAX in `spare` meanwhile.

@@ -58,35 +58,45 @@ static UInt choose_way(LineSlot *const *set, UInt ways, Addr start)
 // comparing pairs without a branch, with each way's number in the low bits of its time.
 ALWAYS_INLINE UInt choose_usual_way(LineSlot *const *set, Addr start)
 {
-    ULong ages[USUAL_WAYS];
+    ULong oldest[2] = {~0ULL, ~0ULL};
 #pragma GCC unroll 8
     for (UInt way = 0; way < USUAL_WAYS; way++) {
         if (UNLIKELY(set[way]->start == start))
             return way;
-        ages[way] = set[way]->used_at * USUAL_WAYS + way;
+        oldest[way % 2] = MIN(oldest[way % 2], set[way]->used_at * USUAL_WAYS + way);
     }
-#pragma GCC unroll 8
-    for (UInt i = USUAL_WAYS - 1; i > 0; i--)
-        ages[i & (i - 1)] = MIN(ages[i & (i - 1)], ages[i]);
-    return ages[0] % USUAL_WAYS;
+    return MIN(oldest[0], oldest[1]) % USUAL_WAYS;
 }
 
-Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
+// Its slot must be free.
+ALWAYS_INLINE Bool take_way(LineSlot **way, LineSlot *slot, Addr start, ULong now)
 {
-    LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS];
+    Bool is_miss = (*way)->start != start;
+    (*way)->start = NO_LINE;
+    slot->start = start;
+    slot->used_at = now;
+    *way = slot;
+    return is_miss;
+}
+
+static NEVER_INLINE Bool touch_unusually(FirstLevel *cache, UWord line, ULong now)
+{
+    LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS], **set = set_of(cache, line);
     Addr start = line << cache->line_bits;
     if (slot->start == start) {
         slot->used_at = now;
         return False;
     }
-    if (UNLIKELY(slot->start != NO_LINE))
-        first_level_vacate(cache, slot);
-    LineSlot **way = set_of(cache, line);
-    way += cache->way_count == USUAL_WAYS ? choose_usual_way(way, start)
-                                          : choose_way(way, cache->way_count, start);
-    Bool is_miss = (*way)->start != start;
-    (*way)->start = NO_LINE;
-    *slot = (LineSlot){start, now};
-    *way = slot;
-    return is_miss;
+    first_level_vacate(cache, slot);
+    return take_way(set + choose_way(set, cache->way_count, start), slot, start, now);
+}
+
+Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
+{
+    LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS];
+    if (slot->start != NO_LINE || cache->way_count != USUAL_WAYS)
+        return touch_unusually(cache, line, now);
+    Addr start = line << cache->line_bits;
+    LineSlot **set = &cache->ways[(line & cache->set_mask) * USUAL_WAYS];
+    return take_way(set + choose_usual_way(set, start), slot, start, now);
 }

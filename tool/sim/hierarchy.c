@@ -8,11 +8,13 @@ void hierarchy_init(Hierarchy *caches, HierarchyOptions settings)
     last_level_init(&caches->ll, settings.ll);
     caches->write_back = settings.write_back;
     caches->prefetch = settings.prefetch;
+    UInt shortest_line = MIN(MIN(settings.i1.line_size, settings.d1.line_size), settings.ll.line_size);
+    caches->usual_span = settings.write_back || settings.prefetch ? 0 : shortest_line;
     VG_(memset)(caches->streams, 0, sizeof caches->streams);
 }
 
 // From the third line in a row on, in either direction, LL loads a line further along.
-static void follow_stream(Hierarchy *caches, Addr address)
+static NEVER_INLINE void follow_stream(Hierarchy *caches, Addr address)
 {
     __auto_type stream = &caches->streams[(address >> STREAM_PAGE_BITS) % PREFETCH_STREAMS];
     UWord line = address >> caches->ll.line_bits;
@@ -29,11 +31,10 @@ static void follow_stream(Hierarchy *caches, Addr address)
     }
 }
 
-UInt hierarchy_access(Hierarchy *caches, AccessKind kind, Addr address, UInt size, ULong now)
+UInt hierarchy_access_unusually(Hierarchy *caches, AccessKind kind, Addr address, UInt size, ULong now)
 {
     FirstLevel *cache = kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
     UWord first = address >> cache->line_bits, last = (address + size - 1) >> cache->line_bits;
-    __builtin_prefetch(last_level_set(&caches->ll, address >> caches->ll.line_bits));
     Bool is_miss = first != last && first_level_touch(cache, first, now - 1);
     is_miss |= first_level_touch(cache, last, now);
 

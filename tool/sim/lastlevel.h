@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A write-back LRU cache that keeps each set in order of use. Its sets are too many for the host's
-// own caches, so a tag has 32 bits, and a set of 16 ways is one line of the host's.
+// A write-back LRU cache that keeps each set in order of use. It has so many sets that most hits are
+// in one of the first ways.
 #ifndef ARCGRIND_SIM_LASTLEVEL_H
 #define ARCGRIND_SIM_LASTLEVEL_H
 
@@ -8,8 +8,8 @@
 
 typedef struct {
     void *memory;
-    Int *entries; // tag * 2 + whether it is dirty, most recently used first; 0 is an empty way
-    UInt way_count, line_bits, set_bits;
+    UWord *entries; // (line + 1) * 2 + whether it is dirty, most recently used first; 0 is empty
+    UInt way_count, line_bits;
     UWord set_mask;
 } LastLevel;
 
@@ -17,12 +17,38 @@ typedef enum { LAST_LEVEL_HIT, LAST_LEVEL_MISS, LAST_LEVEL_DIRTY_MISS } LastLeve
 
 // The cache must be zeroed or have been initialised before.
 void last_level_init(LastLevel *cache, CacheGeometry geometry);
-// An access of up to two lines has the worse of their results.
-LastLevelResult last_level_access(LastLevel *cache, Addr address, UInt size, Bool dirties);
 
-static inline Int *last_level_set(const LastLevel *cache, UWord line)
+static inline UWord *last_level_set(const LastLevel *cache, UWord line)
 {
     return &cache->entries[(line & cache->set_mask) * cache->way_count];
+}
+
+// Each entry that it passes moves back by one way.
+ALWAYS_INLINE LastLevelResult last_level_touch(LastLevel *cache, UWord line, Bool dirties)
+{
+    enum { DIRTY = 1 };
+    UWord *set = last_level_set(cache, line), *way = set, *end = set + cache->way_count;
+    UWord wanted = 2 * (line + 1), passed = *way;
+    while ((passed ^ wanted) > DIRTY && ++way < end) {
+        UWord next = *way;
+        *way = passed;
+        passed = next;
+    }
+    *set = (way < end ? passed : wanted) | dirties;
+    return way < end ? LAST_LEVEL_HIT : passed & DIRTY ? LAST_LEVEL_DIRTY_MISS : LAST_LEVEL_MISS;
+}
+
+// An access of up to two lines has the worse of their results.
+ALWAYS_INLINE LastLevelResult last_level_access(LastLevel *cache, Addr address, UInt size,
+                                                Bool dirties)
+{
+    UWord first = address >> cache->line_bits, last = (address + size - 1) >> cache->line_bits;
+    LastLevelResult result = last_level_touch(cache, first, dirties);
+    if (UNLIKELY(last != first)) {
+        LastLevelResult second = last_level_touch(cache, last, dirties);
+        result = MAX(result, second);
+    }
+    return result;
 }
 
 #endif
