@@ -124,6 +124,12 @@ void push(Reg from)
     encode_with_register(WORD32, 0x50, from);
 }
 
+void push_constant(UInt value)
+{
+    code_byte(fits_byte(value) ? 0x6A : 0x68);
+    code_append(&value, fits_byte(value) ? 1 : sizeof value);
+}
+
 void pop(Reg to)
 {
     encode_with_register(WORD32, 0x58, to);

@@ -108,6 +108,7 @@ void store(Operand to, Reg from);
 void store32(Operand to, Reg from);
 void store_constant(Width width, Operand to, Addr low_value);
 void push(Reg from);
+void push_constant(UInt value); // with its sign extended
 void pop(Reg to);
 
 void arithmetic(Width width, Arithmetic operation, Reg to, Operand from);

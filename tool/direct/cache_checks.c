@@ -49,16 +49,18 @@ CacheChecks *cache_checks_plan(const Portion *portion)
     return &checks;
 }
 
-// This overwrites R10, unless the base is just a register.
-static void store_base(UInt number, Operand address, Bool adds_fs)
+// A base that is just a register needs no other.
+static void note_base(UInt number, const BaseSource *source)
 {
-    Operand base = variable(&simulator.bases[number]);
-    if (address.base != NO_REG && address.index == NO_REG && !address.offset && !adds_fs) {
+    Operand base = variable(&simulator.bases[number]), address = source->operand;
+    instructions_lend(operand_registers(address));
+    if (address.base != NO_REG && address.index == NO_REG && !address.offset && !source->adds_fs) {
         store(base, address.base);
         return;
     }
+    instructions_free(1 << R10);
     load_address(R10, address);
-    if (adds_fs) {
+    if (source->adds_fs) {
         mmx_load(MMX_SCRATCH, in(R10));
         mmx_arithmetic(MMX_ADD, MMX_SCRATCH, variable(&machine.fs_base));
         mmx_store(base, MMX_SCRATCH);
@@ -67,11 +69,19 @@ static void store_base(UInt number, Operand address, Bool adds_fs)
     }
 }
 
-static void note_base(UInt number, const BaseSource *source)
+// Puts in R10 the address that lies so far from a base.
+static void load_offset(const BaseSources *bases, UInt number, Addr offset)
 {
-    instructions_lend(operand_registers(source->operand));
-    instructions_free(1 << R10);
-    store_base(number, source->operand, source->adds_fs);
+    const BaseSource *source = &bases->sources[number];
+    if (number == NO_BASE) {
+        load_constant(R10, offset);
+    } else if (source->lasts) {
+        load_address(R10, moved_by(source->later, (Word)offset));
+    } else {
+        load(R10, variable(&simulator.bases[number]));
+        if (offset)
+            load_address(R10, at(R10, (Word)offset));
+    }
 }
 
 // These two return the slot.
@@ -101,15 +111,12 @@ static Bool has_bmi2(void)
 //
 //     lea r10, [FIRST];  rorx r11d, r10d, LINE_BITS - 4;  and r11d, SLOTS
 //     sub r10, [r11 + slots];  cmp r10, LINE_SIZE - SIZE;  ja otherwise
-static Operand check_computed_address(const LineCheck *check, const BaseSource *source,
+static Operand check_computed_address(const LineCheck *check, const BaseSources *bases,
                                       const Code *otherwise)
 {
     UInt line_bits = check->cache->line_bits;
     Operand slot = at(R11, (Word)check->cache->slots);
-    if (!source->lasts)
-        load(R10, variable(&simulator.bases[check->base]));
-    if (source->lasts || check->first)
-        load_address(R10, moved_by(source->lasts ? source->later : at(R10, 0), (Word)check->first));
+    load_offset(bases, check->base, check->first);
     if (has_bmi2()) {
         rotate_right32(R11, R10, line_bits - FIRST_LEVEL_SLOT_BITS);
     } else {
@@ -118,7 +125,8 @@ static Operand check_computed_address(const LineCheck *check, const BaseSource *
     }
     arithmetic_with(WORD32, AND, in(R11), (FIRST_LEVEL_SLOTS - 1) << FIRST_LEVEL_SLOT_BITS);
     arithmetic(WORD64, SUBTRACT, R10, slot);
-    arithmetic_with(WORD64, COMPARE, in(R10), (1L << line_bits) - 1 - (Word)(check->last - check->first));
+    arithmetic_with(WORD64, COMPARE, in(R10),
+                    (1L << line_bits) - 1 - (Word)(check->last - check->first));
     jump_if(ABOVE, otherwise);
     return slot;
 }
@@ -141,11 +149,12 @@ static void note_use(const LineCheck *check, Operand slot, const LineCheck *sinc
 }
 
 // Returns the jump that goes on after the probes.
-static Hole call_simulator(const LineCheck *check, const BaseSource *source)
+static Hole call_simulator(const LineCheck *check, const BaseSources *bases)
 {
-    if (check->base != NO_BASE && source->lasts)
-        store_base(check->base, source->later, False);
-    light_events_emit_accesses(check->first_probe, check->last_probe);
+    for (const Probe *probe = check->first_probe; probe <= check->last_probe; probe++) {
+        load_offset(bases, probe->base, probe->offset);
+        light_events_emit_access(probe);
+    }
     return jump(NULL);
 }
 
@@ -159,10 +168,9 @@ static void emit_checks(const CacheChecks *plan)
     instructions_free(plan->bases.count > NO_BASE + 1 ? TAKEN_REGISTERS : 1 << R10);
     const LineCheck *since[2] = {NULL, NULL};
     for (const LineCheck *check = checks; check < end;) {
-        const BaseSource *source = &plan->bases.sources[check->base];
         code_select(COLD);
         const Code *otherwise = code_here();
-        Hole done = call_simulator(check, source);
+        Hole done = call_simulator(check, &plan->bases);
         code_select(HOT);
 
         // If the second of two checks fails, it does no harm to simulate the first one's hit again.
@@ -170,7 +178,7 @@ static void emit_checks(const CacheChecks *plan)
              check++) {
             Operand slot = check->base == NO_BASE
                                ? check_fixed_address(check, otherwise)
-                               : check_computed_address(check, source, otherwise);
+                               : check_computed_address(check, &plan->bases, otherwise);
             note_use(check, slot, since);
         }
         fill(done, code_here());

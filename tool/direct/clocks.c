@@ -133,7 +133,7 @@ void clocks_move_cost(const ULong *words, ULong *from, ULong *to)
 Tick clocks_tick(UInt index)
 {
     const Lane *lane = lane_of[index];
-    return lane ? (Tick){&machine.clocks[lane->word], lane->one} : (Tick){NULL, 0};
+    return lane ? (Tick){&machine.clocks[lane->word], lane->one, index} : (Tick){NULL, 0, index};
 }
 
 void clocks_emit_load(void)

@@ -32,6 +32,7 @@ void clocks_move_cost(const ULong *words, ULong *from, ULong *to);
 // How C counts one event: it adds `one` to the word. An event with no lane has no word.
 typedef struct {
     ULong *word, one;
+    UInt index;
 } Tick;
 
 // By the event's index in a cost.

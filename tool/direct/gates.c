@@ -27,8 +27,8 @@ static Operand guest_vector(UInt number)
 }
 
 // Some processors slow SSE code down while any upper half is in use, even one that is zero. So C
-// runs without them, and they are loaded again only if the program has some. Both routines point R11 to
-// the guest state.
+// runs without them, and they are loaded again only if the program has some. Both routines point
+// R11 to the guest state.
 //
 //     for each i: vmovups [guest.ymm + i], ymm(i);  vorps ymm0, ymm0, ymm(i)
 //     vextractf128 xmm0, ymm0, 1;  vptest xmm0, xmm0;  setne [has_upper_halves];  vzeroupper
@@ -254,16 +254,19 @@ void gates_emit_visit(Exit *exit)
     exit->hole = code_offset(code_here());
 }
 
-//     push the registers that C may change;  save the clocks;  mov rdi, r10;  call function
+//     push the registers that C may change;  save the clocks;  load the arguments;  call function
 //     load the clocks;  pop the registers;  ret
-const Code *gates_emit_caller(void (*function)(UWord))
+const Code *gates_emit_caller(QuickFunction *function)
 {
     const Code *start = code_here();
     for (UInt i = 0; i < COUNT_OF(caller_saved); i++)
         push(caller_saved[i]);
     push(RAX); // aligns the stack
     save_clocks_and_direction();
+    Word pushed = (COUNT_OF(caller_saved) + 2) * sizeof(Addr);
     load(RDI, in(R10));
+    load32(RSI, at(RSP, pushed));
+    load32(RDX, at(RSP, pushed + (Word)sizeof(Addr)));
     call_function(function);
     load_clocks_and_direction();
     pop(RAX);
@@ -273,13 +276,14 @@ const Code *gates_emit_caller(void (*function)(UWord))
     return start;
 }
 
-//     mov r10, ARGUMENT;  mov [own.rsp], rsp;  mov rsp, [host_sp];  call caller;  mov rsp,
-//     [own.rsp]
-void gates_emit_call(const Code *caller, UWord argument)
+//     mov [own.rsp], rsp;  mov rsp, [host_sp];  push THIRD;  push SECOND;  call caller
+//     mov rsp, [own.rsp]
+void gates_emit_call(const Code *caller, UInt second, UInt third)
 {
-    load_constant(R10, argument);
     save_register(RSP);
     load(RSP, variable(&machine.host_sp));
+    push_constant(third);
+    push_constant(second);
     call(caller);
     restore_register(RSP);
 }

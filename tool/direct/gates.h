@@ -85,11 +85,13 @@ const Code *gates_stub_for(Exit exit, FlagsPlace flags, Exit **added);
 // Emits a visit to C that comes back to the code that follows, with the counters in R11.
 void gates_emit_visit(Exit *exit);
 
-// A quicker way to a function that looks at no register of the program's: emits a routine, once, and
-// a call of it, which changes R10 and the flags. The vector registers stay the program's, so the
-// function must be compiled with -mgeneral-regs-only, and call others through the last of these.
-const Code *gates_emit_caller(void (*function)(UWord));
-void gates_emit_call(const Code *caller, UWord argument);
+// A quicker way to a function that looks at no register of the program's: emits a routine, once,
+// and a call of it, which changes R10 and the flags. The vector registers stay the program's, so
+// the function must be compiled with -mgeneral-regs-only, and call others through the last of
+// these. Its first argument is R10.
+typedef void QuickFunction(UWord r10, UInt second, UInt third);
+const Code *gates_emit_caller(QuickFunction *function);
+void gates_emit_call(const Code *caller, UInt second, UInt third);
 extern UWord (*gates_call_keeping_vectors)(UWord argument, UWord (*function)(UWord));
 
 #endif

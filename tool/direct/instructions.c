@@ -15,7 +15,8 @@ static struct {
 void instructions_begin(const Block *block)
 {
     tl_assert(!state.lent);
-    state = (__typeof__(state)){block, .has_counters = True, .has_stored_counters = options.cache_sim};
+    state =
+        (__typeof__(state)){block, .has_counters = True, .has_stored_counters = options.cache_sim};
 }
 
 void instructions_note_counted(void)

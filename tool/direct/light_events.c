@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// This file and the simulator are compiled to leave the vector registers alone. Anything else must be
-// called through gates_call_keeping_vectors().
+// This file and the simulator are compiled to leave the vector registers alone. Anything else must
+// be called through gates_call_keeping_vectors().
 #include "tool/direct/light_events.h"
 
 #include "tool/direct/clocks.h"
@@ -9,11 +9,18 @@
 #include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/simulators.h"
 
-enum { PROBE_ADDRESS_BITS = 56 };
+// What C needs of a probe, apart from its block's slot. It comes with the call, since in a large
+// program the host's caches seldom have the probe.
+typedef union {
+    struct {
+        UInt first_count : 10, dynamic_size : 10, size : 12;
+    };
+    UInt packed;
+} Facts;
 
 enum { LEVELS = 2 }; // at which an access can miss
 
-static const Code *to_count, *to_simulate, *to_simulate_row;
+static const Code *callers[PROBE_KINDS];
 static Tick ticks[PROBE_KINDS][LEVELS]; // by a member of the probe's events
 
 static UWord count_without_lane(UWord index)
@@ -24,55 +31,65 @@ static UWord count_without_lane(UWord index)
     return 0;
 }
 
-static UWord allocate_counts(UWord probe)
+static UWord allocate_counts(UWord slot_and_size)
 {
-    return (UWord)context_dynamic_counts(light_frames_counting(), ((const Probe *)probe)->block);
+    return (UWord)context_counts_in_slot(light_frames_counting(), slot_and_size >> 32,
+                                         (UInt)slot_and_size);
 }
 
 // Returns NULL if nothing is being collected.
-static NEVER_INLINE ULong *first_counts(const Probe *probe)
+static NEVER_INLINE ULong *first_counts(UInt slot, Facts facts)
 {
-    Bool is_collecting = running.top->context->key.profile != NULL;
-    return is_collecting ? (ULong *)gates_call_keeping_vectors((UWord)probe, allocate_counts) : NULL;
+    if (!running.top->context->key.profile)
+        return NULL;
+    return (ULong *)gates_call_keeping_vectors((UWord)slot << 32 | facts.dynamic_size,
+                                               allocate_counts);
 }
 
-ALWAYS_INLINE void count(const Probe *probe, ULong *counts, UInt member)
+ALWAYS_INLINE void count(ProbeKind kind, ULong *counts, UInt member)
 {
-    const Tick *tick = &ticks[probe->kind][member];
-    counts[probe->first_count + member]++;
+    const Tick *tick = &ticks[kind][member];
+    counts[member]++;
     if (LIKELY(tick->word))
         *tick->word += tick->one;
     else
-        gates_call_keeping_vectors(probe->events->index[member], count_without_lane);
+        gates_call_keeping_vectors(tick->index, count_without_lane);
 }
 
-static void count_first(UWord probe)
+static void count_first(UWord kind, UInt slot, UInt packed)
 {
-    ULong *counts = first_counts((const Probe *)probe);
+    Facts facts = {.packed = packed};
+    ULong *counts = first_counts(slot, facts);
     if (counts)
-        count((const Probe *)probe, counts, 0);
+        count(kind, counts + facts.first_count, 0);
 }
 
-static void simulate(UWord closure)
+ALWAYS_INLINE void simulate(ProbeKind kind, Addr address, UInt slot, Facts facts)
 {
-    const Probe *probe = (const Probe *)closure;
-    Addr address = simulator.bases[probe->base] + probe->offset;
-    ULong *counts = machine.counters[probe->dynamic_slot].dynamic_counts;
-    UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(probe), address, probe->size,
-                                   simulator.now += TIME_PER_ACCESS);
-    if (!misses || (UNLIKELY(!counts) && !(counts = first_counts(probe))))
+    ULong *counts = machine.counters[slot].dynamic_counts;
+    __builtin_prefetch((const void *)((Addr)counts + facts.first_count * sizeof *counts), 1);
+    UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(&(Probe){.kind = kind}),
+                                   address, facts.size, simulator.now += TIME_PER_ACCESS);
+    if (!misses || (UNLIKELY(!counts) && !(counts = first_counts(slot, facts))))
         return;
-    count(probe, counts, 0);
+    count(kind, counts + facts.first_count, 0);
     if (misses == LEVELS)
-        count(probe, counts, 1);
+        count(kind, counts + facts.first_count, 1);
 }
 
-// Only one register is free, so the number of further probes lies above the first one's address.
-static void simulate_row(UWord packed)
+static void simulate_fetch(UWord address, UInt slot, UInt facts)
 {
-    const Probe *first = (const Probe *)(packed & ((1UL << PROBE_ADDRESS_BITS) - 1));
-    for (const Probe *probe = first; probe <= first + (packed >> PROBE_ADDRESS_BITS); probe++)
-        simulate((UWord)probe);
+    simulate(PROBE_FETCH, address, slot, (Facts){.packed = facts});
+}
+
+static void simulate_read(UWord address, UInt slot, UInt facts)
+{
+    simulate(PROBE_READ, address, slot, (Facts){.packed = facts});
+}
+
+static void simulate_write(UWord address, UInt slot, UInt facts)
+{
+    simulate(PROBE_WRITE, address, slot, (Facts){.packed = facts});
 }
 
 void light_events_init(void)
@@ -80,9 +97,17 @@ void light_events_init(void)
     for (ProbeKind kind = 0; kind < PROBE_KINDS; kind++)
         for (UInt member = 0; member < MIN(dynamic_events_of(kind)->size, LEVELS); member++)
             ticks[kind][member] = clocks_tick(dynamic_events_of(kind)->index[member]);
-    to_count = gates_emit_caller(count_first);
-    to_simulate = gates_emit_caller(simulate);
-    to_simulate_row = gates_emit_caller(simulate_row);
+    callers[PROBE_FETCH] = gates_emit_caller(simulate_fetch);
+    callers[PROBE_READ] = gates_emit_caller(simulate_read);
+    callers[PROBE_WRITE] = gates_emit_caller(simulate_write);
+    callers[PROBE_BRANCH] = callers[PROBE_INDIRECT_BRANCH] = gates_emit_caller(count_first);
+}
+
+static void emit_call(const Probe *probe)
+{
+    Facts facts = {{probe->first_count, probe->block->dynamic_size, probe->size}};
+    tl_assert(facts.dynamic_size == probe->block->dynamic_size && facts.size == probe->size);
+    gates_emit_call(callers[probe->kind], probe->block->dynamic_slot, facts.packed);
 }
 
 //     mov r10, [r11 + DYNAMIC_SLOT];  test r10, r10;  jz 1f;  inc [r10 + COUNT];  paddq CLOCK, ONE
@@ -96,11 +121,12 @@ void light_events_emit_count(const Probe *probe, Event event)
     clocks_emit_count(event);
     Code *done = skip();
     skip_ends(if_first);
-    gates_emit_call(to_count, (UWord)probe);
+    load_constant(R10, probe->kind);
+    emit_call(probe);
     skip_ends(done);
 }
 
-void light_events_emit_accesses(const Probe *first, const Probe *last)
+void light_events_emit_access(const Probe *probe)
 {
-    gates_emit_call(first == last ? to_simulate : to_simulate_row, (Addr)first | (UWord)(last - first) << PROBE_ADDRESS_BITS);
+    emit_call(probe);
 }

@@ -7,10 +7,10 @@
 
 void light_events_init(void);
 
-// Both emit code that overwrites R10 and the flags.
+// These emit code that overwrites R10 and the flags.
 // Counts the probe's first event. R11 must point to the counters.
 void light_events_emit_count(const Probe *probe, Event event);
-// Has C simulate the accesses, from the bases that `simulator` has and with machine.counters.
-void light_events_emit_accesses(const Probe *first, const Probe *last);
+// Has C simulate the access, whose address is in R10.
+void light_events_emit_access(const Probe *probe);
 
 #endif

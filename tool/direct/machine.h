@@ -29,11 +29,11 @@ typedef struct {
     Bool has_upper_halves;     // some YMM register's is not zero
     Bool goes_backward;        // the direction flag
     struct LightFrame *top, *newest; // the latter only with stacks
-    Counter *counters;               // while R11 holds something else; always, with the cache simulator
-    ULong clocks[MOST_CLOCK_WORDS];  // while C runs
-    struct Exit *exit;               // through which copies have turned to C
-    struct Shortcut *shortcut;       // what R10 held then
-    Addr target;                     // of a computed call or jump
+    Counter *counters; // while R11 holds something else; always, with the cache simulator
+    ULong clocks[MOST_CLOCK_WORDS]; // while C runs
+    struct Exit *exit;              // through which copies have turned to C
+    struct Shortcut *shortcut;      // what R10 held then
+    Addr target;                    // of a computed call or jump
     Addr sp_before_load;
     ULong repeats; // RCX before a string instruction that is run in one go
     VexGuestAMD64State *guest;

@@ -53,8 +53,6 @@ static void reserve_slots(Block *block)
     block->slot = counters_reserve(block->function, counts + for_arc + (block->probe_count > 0));
     block->arc_slot = block->slot + counts;
     block->dynamic_slot = block->arc_slot + for_arc;
-    for (UInt i = 0; i < block->probe_count; i++)
-        block->probes[i].dynamic_slot = block->dynamic_slot;
 }
 
 const Block *blocks_intern(Block *draft)

@@ -46,7 +46,6 @@ typedef struct {
     Addr offset;
     UShort base, first_count, ordinal, size;
     UChar instruction, kind;
-    UInt dynamic_slot; // the block's, which a miss then need not look at
 } Probe;
 
 enum {

@@ -113,14 +113,17 @@ static inline const Block *context_visible_site(const Context *context, const Bl
 }
 
 // The context must have a profile.
+static inline ULong *context_counts_in_slot(Context *context, UInt dynamic_slot, UInt size)
+{
+    Counter *slot = &context->counters.slots[dynamic_slot];
+    if (UNLIKELY(!slot->dynamic_counts))
+        slot->dynamic_counts = costs_allocate(&context->key.profile->dynamic_counts, size);
+    return slot->dynamic_counts;
+}
+
 static inline ULong *context_dynamic_counts(Context *context, const Block *block)
 {
-    Counter *slot = &context->counters.slots[block->dynamic_slot];
-    if (UNLIKELY(!slot->dynamic_counts)) {
-        slot->dynamic_counts =
-            costs_allocate(&context->key.profile->dynamic_counts, block->dynamic_size);
-    }
-    return slot->dynamic_counts;
+    return context_counts_in_slot(context, block->dynamic_slot, block->dynamic_size);
 }
 
 // NULL if the block has had no dynamic event here.

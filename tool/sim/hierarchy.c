@@ -8,7 +8,8 @@ void hierarchy_init(Hierarchy *caches, HierarchyOptions settings)
     last_level_init(&caches->ll, settings.ll);
     caches->write_back = settings.write_back;
     caches->prefetch = settings.prefetch;
-    UInt shortest_line = MIN(MIN(settings.i1.line_size, settings.d1.line_size), settings.ll.line_size);
+    UInt shortest_line =
+        MIN(MIN(settings.i1.line_size, settings.d1.line_size), settings.ll.line_size);
     caches->usual_span = settings.write_back || settings.prefetch ? 0 : shortest_line;
     VG_(memset)(caches->streams, 0, sizeof caches->streams);
 }
@@ -31,7 +32,8 @@ static NEVER_INLINE void follow_stream(Hierarchy *caches, Addr address)
     }
 }
 
-UInt hierarchy_access_unusually(Hierarchy *caches, AccessKind kind, Addr address, UInt size, ULong now)
+UInt hierarchy_access_unusually(Hierarchy *caches, AccessKind kind, Addr address, UInt size,
+                                ULong now)
 {
     FirstLevel *cache = kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
     UWord first = address >> cache->line_bits, last = (address + size - 1) >> cache->line_bits;

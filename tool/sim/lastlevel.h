@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A write-back LRU cache that keeps each set in order of use. It has so many sets that most hits are
-// in one of the first ways.
+// A write-back LRU cache that keeps each set in order of use. It has so many sets that most hits
+// are in one of the first ways.
 #ifndef ARCGRIND_SIM_LASTLEVEL_H
 #define ARCGRIND_SIM_LASTLEVEL_H
 
