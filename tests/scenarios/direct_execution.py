@@ -6,9 +6,10 @@ import os
 import re
 
 import scenario
+from call_sequences import CallSequence
 from instruction_sequences import Sequence
 
-SEEDS = os.environ.get("SEEDS", "1-8")
+SEEDS = os.environ.get("SEEDS", "1-9")
 OPTION_SETS = [
     [],
     ["--dump-instr=yes", "--collect-jumps=yes", "--collect-bus=yes"],
@@ -20,12 +21,19 @@ OPTION_SETS = [
     ["--cache-sim=yes", "--branch-sim=yes", "--collect-bus=yes", "--inline-frames=yes",
      "--stacks=yes"],
 ]
+RUN = ["--inline-frames=yes", "--stacks=yes"]
+CALL_OPTION_SETS = [
+    [], RUN, ["--inline-frames=yes", "--separate-callers=2"], [*RUN, "--separate-recs=3"],
+    [*RUN, "--fn-skip=f1", "--skip-direct-rec=yes"], [*RUN, "--toggle-collect=f2"],
+    [*RUN, "--cache-sim=yes", "--branch-sim=yes", "--D1=256,2,64", "--LL=1024,2,64"],
+    [*RUN, "--stacks-max-nodes=900", "--collect-jumps=yes"], ["--stacks=yes", "--separate-recs=1"],
+]
 
 
 class Modes(scenario.Scenario):
     def run_in(self, mode, arguments):
         run = self.profile("-q", "--stats=yes", "--callgrind-out-file=profile", f"--direct={mode}",
-                           "--compress-strings=no", *arguments)
+                           "--compress-strings=no", "--combine-dumps=yes", *arguments)
         lines = (self.directory / "profile").read_text().splitlines()
         profile = [line for line in lines if not line.startswith(("pid:", "desc: Timerange"))]
         entered = re.search(r"direct: entered ([\d,]+) times", run.stderr)
@@ -64,6 +72,14 @@ class Modes(scenario.Scenario):
         self.build_for(options, "sequence_driver.c", "sequence.s")
         return self.assert_as_native(options, "./prog")
 
+    def check_calls(self, seed):
+        """Copies make most of these calls in machine code, and --direct=no makes all in C."""
+        options = CALL_OPTION_SETS[seed % len(CALL_OPTION_SETS)]
+        (self.directory / "calls.c").write_text(CallSequence(seed).source)
+        self.build_for(options, self.directory / "calls.c", "-O2", "-foptimize-sibling-calls", "-w")
+        self.assert_as_native(options, "./prog")
+        self.parts("profile")  # checks the stacks against the call graph
+
     def check_edge_values(self, seed):
         (self.directory / "sequence.s").write_text(Sequence(seed, has_edge_cases=True).source)
         self.build("sequence_driver.c", "sequence.s")
@@ -83,9 +99,36 @@ class Modes(scenario.Scenario):
             self.build_for(options, "hot_faults.c")
             self.assert_as_native(options, "./prog")
 
-    def test_what_handlers_see(self):
-        self.build("hot_faults.c")
-        self.assert_modes_agree("./prog", "show")
+    def test_full_code_cache_amid_signals_fibers_and_unmapping(self):
+        self.build("upheaval.c")
+        for options in [], ["--inline-frames=yes", "--stacks=yes"]:
+            run = self.assert_as_native([*options, "--direct-code-kb=16"], "./prog")
+            self.assertRegex(run.stderr, r"emptied [\d,]{3}")
+
+    def test_patched_and_far_code(self):
+        self.build("addresses_and_stacks.c")
+        for case in "patch", "far":
+            self.assert_as_native([], "./prog", case)
+
+    def test_a_signal_leaves_the_stack_alone(self):
+        self.build("addresses_and_stacks.c")
+        self.assertEqual(self.profile("-q", "./prog", "signals").stdout, "0\n")
+
+    def test_the_tool_leaves_room_for_the_program(self):
+        self.build("simple.c", "-no-pie", "-Wl,-Ttext-segment=0x60000000")
+        self.succeed(["sh", "-c", 'ulimit -v 160000 && exec "$@"', "sh", *scenario.valgrind("./prog")])
+        self.assertEqual(self.graph().calls["(below main)", "main"], 1)
+
+    def test_only_what_cannot_be_copied_is_left_to_vex(self):
+        """The program has 1,000 x87 instructions, among 3,003 others."""
+        (self.directory / "loop.s").write_text(
+            ".globl _start; _start: mov $1000,%ecx; 1: inc %edx; fninit; dec %ecx; jnz 1b\n"
+            "mov $60,%eax; xor %edi,%edi; syscall\n")
+        self.build(self.directory / "loop.s", "-nostdlib", "-static")
+        run = self.profile("--stats=yes", "--trace-copies=yes", "./prog")
+        self.assertIn("direct: 3,003 instructions (75.00%) ran in copies", run.stderr)
+        self.assertIn("direct: 1,001 instructions (25.00%) ran through VEX", run.stderr)
+        self.assertRegex(run.stderr, r"(?s)the code at (\w+).*fninit.*the copy for \1.*paddq")
 
     def test_every_loop_yields(self):
         self.build("endless_loops.c")
@@ -102,9 +145,9 @@ class Modes(scenario.Scenario):
 def add_tests():
     first, _, last = SEEDS.partition("-")
     for seed in range(int(first), int(last or first) + 1):
-        setattr(Modes, f"test_sequence_{seed}", lambda self, seed=seed: self.check_sequence(seed))
-        setattr(Modes, f"test_edge_values_{seed}",
-                lambda self, seed=seed: self.check_edge_values(seed))
+        for kind in "sequence", "edge_values", "calls":
+            setattr(Modes, f"test_{kind}_{seed}",
+                    lambda self, kind=kind, seed=seed: getattr(self, f"check_{kind}")(seed))
 
 
 if __name__ == "__main__":

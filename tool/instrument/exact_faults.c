@@ -39,15 +39,15 @@ static Bool must_precede(const IRSB *in, const IRStmt *put, const IRStmt *later)
     return later->tag == Ist_IMark || later->tag == Ist_Exit || later->tag == Ist_Dirty;
 }
 
-// The last access of its instruction that the change can be moved behind, or its own index.
+// If the change can be moved behind an access of its instruction, it goes as far as it can, since
+// the back end delays a load until its value is used. Otherwise the result is its own index.
 static Int place_for(const IRSB *in, Int put)
 {
-    Int place = put;
-    for (Int i = put + 1; i < in->stmts_used && !must_precede(in, in->stmts[put], in->stmts[i]);
-         i++)
-        if (memory_effect(in, in->stmts[i]).address)
-            place = i;
-    return place;
+    Bool passes_access = False;
+    Int next = put + 1;
+    for (; next < in->stmts_used && !must_precede(in, in->stmts[put], in->stmts[next]); next++)
+        passes_access |= memory_effect(in, in->stmts[next]).address != NULL;
+    return passes_access ? next - 1 : put;
 }
 
 void exact_faults_delay_registers(IRSB *in)
