@@ -95,6 +95,11 @@ step_regtest() {
     make --no-print-directory -C "$build" regtest
 }
 
+# `check` has run the same tests with the program in copies.
+step_reference() {
+    DIRECT=no run_tests "$build/tests"
+}
+
 step_lint() {
     JOBS=$JOBS "$root/scripts/lint"
 }

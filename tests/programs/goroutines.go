@@ -75,7 +75,13 @@ func recovers() {
 }
 
 //go:noinline
-func survives() { recovers(); repeat(10) }
+func recoversFromFault(nowhere *int) (value int) {
+	defer func() { recover() }()
+	return *nowhere
+}
+
+//go:noinline
+func survives() { recovers(); repeat(10 + recoversFromFault(nil)) }
 
 func main() {
 	var ready, done sync.WaitGroup

@@ -27,7 +27,7 @@ class Cache(InlinedScenario):
 
     def text(self, *options):
         self.assertEqual(self.run_tool("--fixed-random=yes", *options, "./prog"), [])
-        return re.sub(r"pid: \d+", "", (self.directory / "out").read_text())
+        return re.sub(r"pid: \d+|, run [\w-]+", "", (self.directory / "out").read_text())
 
     def test_a_second_run_finds_every_answer(self):
         self.link()

@@ -21,6 +21,7 @@ OPTION_SETS = [
     ["--cache-sim=yes", "--branch-sim=yes", "--collect-bus=yes", "--inline-frames=yes",
      "--stacks=yes"],
 ]
+DIRECT = "--direct=yes"  # whatever mode the other tests run in
 RUN = ["--inline-frames=yes", "--stacks=yes"]
 CALL_OPTION_SETS = [
     [], RUN, ["--inline-frames=yes", "--separate-callers=2"], [*RUN, "--separate-recs=3"],
@@ -84,7 +85,8 @@ class Modes(scenario.Scenario):
         (self.directory / "sequence.s").write_text(Sequence(seed, has_edge_cases=True).source)
         self.build("sequence_driver.c", "sequence.s")
         self.assert_same(self.succeed(["./prog", "edges"]).stdout.splitlines(),
-                         self.profile("-q", "./prog", "edges").stdout.splitlines(), "native")
+                         self.profile("-q", DIRECT, "./prog", "edges").stdout.splitlines(),
+                         "native")
 
     def test_full_code_cache(self):
         run = self.check_sequence(0, "--direct-code-kb=32")
@@ -125,7 +127,7 @@ class Modes(scenario.Scenario):
             ".globl _start; _start: mov $1000,%ecx; 1: inc %edx; fninit; dec %ecx; jnz 1b\n"
             "mov $60,%eax; xor %edi,%edi; syscall\n")
         self.build(self.directory / "loop.s", "-nostdlib", "-static")
-        run = self.profile("--stats=yes", "--trace-copies=yes", "./prog")
+        run = self.profile(DIRECT, "--stats=yes", "--trace-copies=yes", "./prog")
         self.assertIn("direct: 3,003 instructions (75.00%) ran in copies", run.stderr)
         self.assertIn("direct: 1,001 instructions (25.00%) ran through VEX", run.stderr)
         self.assertRegex(run.stderr, r"(?s)the code at (\w+).*fninit.*the copy for \1.*paddq")
@@ -138,7 +140,7 @@ class Modes(scenario.Scenario):
             self.assertEqual(self.graph("profile").calls["main", "by_calls"], 2)
 
     def test_says_why_it_is_off(self):
-        run = self.profile("-v", "--dump-every-bb=1000000", "true")
+        run = self.profile(DIRECT, "-v", "--dump-every-bb=1000000", "true")
         self.assertIn("All code runs through VEX, since --dump-every-bb", run.stderr)
 
 
