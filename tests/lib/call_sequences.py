@@ -17,6 +17,15 @@ static jmp_buf start;
 static volatile long sink;
 #define PICK(count) ((state = state * 6364136223846793005 + 1442695040888963407) >> 40) % (count)
 #define MAY_CALL (depth > 0 && calls_left-- > 0)
+// These pass a callee 16 bytes on the stack, which it frees: with `ret 16`, after a tail call, or by
+// moving its return address past a variable size. They return what is then just below the stack.
+typedef long Relay(int depth, Function *function);
+Relay by_ret, by_tail_call, by_moving;
+#define RELAY(name) ASM_FN(name, "push $77; push $5; call " #name "_callee; mov -8(%rsp),%rax; ret")
+RELAY(by_ret); RELAY(by_tail_call); RELAY(by_moving);
+ASM_FN(by_ret_callee, "call *%rsi; ret $16");
+ASM_FN(by_tail_call_callee, "nop; jmp by_ret_callee");
+ASM_FN(by_moving_callee, "call *%rsi; pop %rcx; mov $16,%edx; add %rdx,%rsp; push %rcx; ret");
 """
 MAIN = """int main(void) {{
     REPEAT({rounds}) {{ calls_left = 300; if (!_setjmp(start)) table[PICK({count})]({depth}); }}
@@ -27,6 +36,9 @@ STATEMENTS = {
     "sink += depth;": 3,
     "if (MAY_CALL) {function}(depth - 1); sink++;": 6,
     "if (MAY_CALL) table[PICK({count})](depth - 1); sink++;": 2,
+    "if (MAY_CALL) sink += (PICK(2) ? by_ret : by_tail_call)(depth - 1, {function});": 1,
+    "if (MAY_CALL) by_moving(depth - 1, {function});": 1,
+    "{{ volatile char array[1 + PICK(90)]; array[0] = 1; sink += array[0]; }} sink++;": 1,
     "sink += atoi(\"12\" + PICK(2));": 1,
     "switch (PICK(6)) {{ case 0: sink++; case 1: sink *= 3; break; case 2: sink -= 7; case 3: "
     "sink ^= 5; break; case 4: sink >>= 1; }}": 2,

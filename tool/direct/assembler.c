@@ -130,6 +130,11 @@ void push_constant(UInt value)
     code_append(&value, fits_byte(value) ? 1 : sizeof value);
 }
 
+void push_from(Operand memory)
+{
+    encode(WORD32, 0xFF, 6, memory);
+}
+
 void pop(Reg to)
 {
     encode_with_register(WORD32, 0x58, to);

@@ -23,6 +23,7 @@ typedef enum {
     NOT_BELOW = 3,
     EQUAL = 4,
     NOT_EQUAL = 5,
+    NOT_ABOVE = 6,
     ABOVE = 7,
     NEGATIVE = 8,
     NOT_NEGATIVE = 9
@@ -109,6 +110,7 @@ void store32(Operand to, Reg from);
 void store_constant(Width width, Operand to, Addr low_value);
 void push(Reg from);
 void push_constant(UInt value); // with its sign extended
+void push_from(Operand memory);
 void pop(Reg to);
 
 void arithmetic(Width width, Arithmetic operation, Reg to, Operand from);

@@ -108,8 +108,10 @@ static void emit_steps(const Original *original, const Portion *portion, CacheCh
         if (loads_sp)
             store(variable(&machine.sp_before_load), RSP);
         step = emit_step(portion, step);
-        if (loads_sp)
-            visit((Exit){EXIT_LOAD_OF_SP, .target = load_of_sp->kind, .site = portion->block});
+        if (loads_sp) {
+            instructions_reclaim();
+            frames_emit_after_load(portion->block, load_of_sp->kind);
+        }
     }
 }
 

@@ -139,17 +139,12 @@ static void emit_call(const Original *original, const Portion *portion)
 static void emit_return_of(const Portion *portion, Bool is_counted)
 {
     const Block *site = portion->block;
-    Addr popped = portion->last->decoded.distance;
     save_flags(SCRATCH);
     instructions_may_fault(portion->last, NO_REG);
     load(SCRATCH, at(RSP, 0));
     if (!is_counted)
         increment(WORD64, counter(site->slot));
-    if (popped)
-        jump(
-            gates_stub_for((Exit){EXIT_RETURN, .target = popped, .site = site}, FLAGS_SAVED, NULL));
-    else
-        frames_emit_return(site);
+    frames_emit_return(site, portion->last->decoded.distance);
 }
 
 // After a load of the stack pointer, any target may mean another activation.

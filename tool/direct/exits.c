@@ -129,8 +129,7 @@ static Code *return_through_c(const Exit *exit)
 {
     VexGuestAMD64State *guest = machine.guest;
     Addr target = *(const Addr *)guest->guest_RSP;
-    if (!exit->target)
-        frames_undo_return();
+    frames_undo_return();
     guest->guest_RSP += CALL_PUSH_SIZE + exit->target;
     fastpath_helpers()->leave(guest, target, exit->site);
     return body_of(guest->guest_RIP = target);

@@ -4,6 +4,7 @@
 
 #include "tool/direct/clocks.h"
 #include "tool/direct/light_frames.h"
+#include "tool/runtime/stack_match.h"
 
 #define IN_FRAME(frame, field) FIELD_AT(frame, LightFrame, field)
 #define IN_SHORTCUT(shortcut, field) FIELD_AT(shortcut, Shortcut, field)
@@ -13,7 +14,9 @@
 #define NEWEST variable(&machine.newest)
 #define BELOW_IN(frame) at(frame, (Word)(light_frame_size() - sizeof(LoggedLink)))
 
-static const Code *unusual_return;
+enum { FIRST_STEP_OF_LANDING = 9 }; // in bytes
+
+static const Code *unusual_return, *return_past_arguments, *search_chain;
 
 static Operand word_of(Operand first, UInt word)
 {
@@ -29,6 +32,28 @@ static Operand byte_with(Operand word, UInt bit)
 static UChar mask_of(UInt bit)
 {
     return 1 << bit % 8;
+}
+
+static void test_mark(Reg frame, UInt bit)
+{
+    test_bits(byte_with(IN_FRAME(frame, sp), bit), mask_of(bit));
+}
+
+//     mov frame, [frame + F.sp];  shl frame, 2;  shr frame, 2
+static void load_unmarked_sp(Reg frame)
+{
+    enum { SHIFT = 0xC1, LEFT = 4, RIGHT = 5 };
+    load(frame, IN_FRAME(frame, sp));
+    encode_with(WORD64, SHIFT, LEFT, in(frame), 1, 64 - STAND_IN_BIT);
+    encode_with(WORD64, SHIFT, RIGHT, in(frame), 1, 64 - STAND_IN_BIT);
+}
+
+static void step_to_frame_below(Reg frame)
+{
+    if (options.has_paths)
+        load(frame, BELOW_IN(frame));
+    else
+        load_address(frame, at(frame, -(Word)light_frame_size()));
 }
 
 // A function that code does not reach is always entered through C, and so has no light frames.
@@ -54,12 +79,14 @@ void frames_emit_site(const Block *site)
 //     mov [rsp - 8], RETURN_ADDRESS;  mov r11, [r11 + S.caller_counters];  restore the flags
 void frames_emit_landing(const Block *site, Bool are_flags_needed)
 {
+    const Code *start = code_here();
     if (is_low(site->code.end)) {
         store_constant(WORD64, at(RSP, -CALL_PUSH_SIZE), site->code.end);
     } else {
         load(SCRATCH, IN_SHORTCUT(R11, return_to));
         store(at(RSP, -CALL_PUSH_SIZE), SCRATCH);
     }
+    tl_assert(code_here() == start + FIRST_STEP_OF_LANDING);
     switch_counters(IN_SHORTCUT(R11, caller_counters));
     if (are_flags_needed)
         restore_flags(SCRATCH);
@@ -145,19 +172,88 @@ static Hole emit_plain_return(const Function *function, const Code *otherwise)
     return if_other_frame;
 }
 
+// The rule `odd_return` of classify.c, for a callee that frees its arguments. `own.rsp` gets the
+// place where a plain return would have found its address.
+//
+//     own.rsp = rsp + bytes popped;  r11 = the first frame from the top that is no tail call
+//     to_c unless that is light, is at most LARGEST_ADJUSTMENT below own.rsp, returns to [rsp],
+//     and the frame below it is above own.rsp
+static void check_return_past_arguments(const Code *to_c)
+{
+    load(R10, variable(&machine.exit));
+    load(R10, FIELD_AT(R10, Exit, target));
+    arithmetic(WORD64, ADD, R10, in(RSP));
+    store(variable(&machine.own[RSP]), R10);
+    load(R11, TOP);
+    const Code *again = code_here();
+    test_mark(R11, STAND_IN_BIT);
+    jump_if(NOT_EQUAL, to_c);
+    test_mark(R11, TAIL_BIT);
+    Code *if_first = skip_if(EQUAL);
+    step_to_frame_below(R11);
+    jump(again);
+    skip_ends(if_first);
+
+    arithmetic(WORD64, SUBTRACT, R10, IN_FRAME(R11, sp));
+    arithmetic_with(WORD64, COMPARE, in(R10), LARGEST_ADJUSTMENT);
+    jump_if(ABOVE, to_c);
+    load(R10, IN_FRAME(R11, shortcut));
+    load(R10, IN_SHORTCUT(R10, return_to));
+    arithmetic(WORD64, COMPARE, R10, at(RSP, 0));
+    jump_if(NOT_EQUAL, to_c);
+    step_to_frame_below(R11);
+    load_unmarked_sp(R11);
+    arithmetic(WORD64, COMPARE, R11, variable(&machine.own[RSP]));
+    jump_if(NOT_ABOVE, to_c);
+}
+
+// The program's stack stays as it is, so the landing's first step is left out. The `ret` only
+// keeps the processor's predictions of later ones right.
+//
+//     again:  mov r11, [top];  mov r11, [r11 + F.shortcut];  pop the frame
+//             if it was a tail call:  mov r11, [r11 + S.caller_active];  dec [r11];  jmp again
+//             mov r10, [r10 + F.landing];  mov rsp, [host_sp];  push 1f;  ret
+//     1:      mov rsp, [own.rsp];  add rsp, 8;  add r10, FIRST_STEP;  jmp r10
+static void emit_return_past_arguments(const Code *to_c)
+{
+    const Code *after_return = code_here();
+    restore_register(RSP);
+    load_address(RSP, at(RSP, CALL_PUSH_SIZE));
+    load_address(R10, at(R10, FIRST_STEP_OF_LANDING));
+    jump_through(in(R10));
+
+    return_past_arguments = code_here();
+    store(variable(&machine.exit), R11);
+    check_return_past_arguments(to_c);
+    const Code *again = code_here();
+    load(R11, TOP);
+    load(R11, IN_FRAME(R11, shortcut));
+    pop_frame(to_c);
+    test_mark(R10, TAIL_BIT);
+    Code *if_first = skip_if(EQUAL);
+    load(R11, IN_SHORTCUT(R11, caller_active));
+    decrement(WORD32, at(R11, 0));
+    jump(again);
+    skip_ends(if_first);
+    load(R10, IN_FRAME(R10, landing));
+    load(RSP, variable(&machine.host_sp));
+    push_from(nearby(code_add_data(&after_return, sizeof after_return)));
+    emit_return();
+}
+
 // Closes tail calls until their first call is on top. The top frame's function has been counted as
 // closed whenever this loop starts, and C takes that back if it gets no further.
 //
 //     unusual:  mov [exit], r11
 //     again:    mov r10, [rsp];  a plain return, or else, if its frame has another sp:
-//               mov r10, 1 << TAIL_BIT;  or r10, rsp;  cmp r10, [r11 + F.sp];  jne to_c
+//               mov r10, 1 << TAIL_BIT;  or r10, rsp;  cmp r10, [r11 + F.sp];  jne past_arguments
 //               mov r11, [r11 + F.shortcut];  pop the frame
 //               mov r11, [r11 + S.caller_active];  dec [r11];  jmp again
-static void emit_unusual_return(void)
+static void emit_unusual_return(const Code *to_c)
 {
-    const Code *to_c = code_here();
+    const Code *past_arguments = code_here();
     load(R11, variable(&machine.exit));
-    jump(gate_to_server(FLAGS_SAVED));
+    jump(return_past_arguments);
 
     unusual_return = code_here();
     store(variable(&machine.exit), R11);
@@ -168,7 +264,7 @@ static void emit_unusual_return(void)
     load_constant(R10, 1ULL << TAIL_BIT);
     arithmetic(WORD64, OR, R10, in(RSP));
     arithmetic(WORD64, COMPARE, R10, IN_FRAME(R11, sp));
-    jump_if(NOT_EQUAL, to_c);
+    jump_if(NOT_EQUAL, past_arguments);
     load(R11, IN_FRAME(R11, shortcut));
     pop_frame(to_c);
     load(R11, IN_SHORTCUT(R11, caller_active));
@@ -176,9 +272,53 @@ static void emit_unusual_return(void)
     jump(again);
 }
 
+// Sets the zero flag if the chain is short, all light, and without the callee of the shortcut in
+// R10. The top frame is a tail call of another function.
+//
+//     mov [shortcut], r10;  mov r11, [top];  if that is no light frame, goto done
+//     a few times:  r11 = the frame below;  if it is no light one, goto done
+//                   mov r10, [r11 + F.shortcut];  if that has the same callee, goto found
+//                   if the frame is no tail call, goto done
+//     found:  test r11, r11;  done:  mov r10, [shortcut];  jmp [after_routine]
+static void emit_chain_search(void)
+{
+    enum { MOST_STEPS = 4 };
+    static UInt sought;
+    const Code *found = code_here();
+    test(WORD64, R11);
+    const Code *done = code_here();
+    load(SHORTCUT, variable(&machine.shortcut));
+    jump_through(variable(&machine.after_routine));
+
+    search_chain = code_here();
+    store(variable(&machine.shortcut), SHORTCUT);
+    load32(R10, IN_SHORTCUT(SHORTCUT, callee_key));
+    store32(variable(&sought), R10);
+    load(R11, TOP);
+    test_mark(R11, STAND_IN_BIT);
+    jump_if(NOT_EQUAL, done);
+    for (UInt i = 0; i < MOST_STEPS; i++) {
+        step_to_frame_below(R11);
+        test_mark(R11, STAND_IN_BIT);
+        jump_if(NOT_EQUAL, done);
+        load(R10, IN_FRAME(R11, shortcut));
+        load32(R10, IN_SHORTCUT(R10, callee_key));
+        arithmetic(WORD32, COMPARE, R10, variable(&sought));
+        jump_if(EQUAL, found);
+        test_mark(R11, TAIL_BIT);
+        jump_if(EQUAL, done);
+    }
+    jump(found);
+}
+
 void frames_init(void)
 {
-    emit_unusual_return();
+    emit_chain_search();
+    const Code *to_c = code_here();
+    load(R11, variable(&machine.exit));
+    jump(gate_to_server(FLAGS_SAVED));
+    emit_return_past_arguments(to_c);
+    emit_unusual_return(to_c);
 }
 
 void frames_undo_return(void)
@@ -188,9 +328,10 @@ void frames_undo_return(void)
 }
 
 //     a plain return, or else:  dec [active];  lea r11, [EXIT];  jmp unusual
-void frames_emit_return(const Block *site)
+void frames_emit_return(const Block *site, Addr bytes_popped)
 {
-    const Exit *exit = code_add_data(&(Exit){EXIT_RETURN, .site = site}, sizeof *exit);
+    const Exit *exit =
+        code_add_data(&(Exit){EXIT_RETURN, .target = bytes_popped, .site = site}, sizeof *exit);
     code_select(COLD);
     const Code *otherwise = code_here();
     if (shortcuts_count_open_calls(site->function)) {
@@ -198,9 +339,40 @@ void frames_emit_return(const Block *site)
         decrement(WORD32, at(R11, 0));
     }
     load_address(R11, nearby(exit));
-    jump(unusual_return);
+    jump(bytes_popped ? return_past_arguments : unusual_return);
     code_select(HOT);
-    emit_plain_return(site->function, otherwise);
+    if (bytes_popped)
+        jump(otherwise);
+    else
+        emit_plain_return(site->function, otherwise);
+}
+
+// C hears of it unless load_only_frees() is sure to say yes.
+//
+//     save the flags;  mov r10, rsp;  sub r10, [sp_before_load];  jbe to_c
+//     compare r10 with SMALLEST_STACK, or rsp with the top frame's;  restore the flags
+void frames_emit_after_load(const Block *site, SpLoad kind)
+{
+    Exit *exit;
+    const Code *to_c =
+        gates_stub_for((Exit){EXIT_LOAD_OF_SP, .target = kind, .site = site}, FLAGS_SAVED, &exit);
+    save_flags(SCRATCH);
+    load(SCRATCH, in(RSP));
+    arithmetic(WORD64, SUBTRACT, SCRATCH, variable(&machine.sp_before_load));
+    jump_if(NOT_ABOVE, to_c);
+    if (kind == FREES_NOTHING) {
+        jump(to_c);
+    } else if (kind == FREES_ARGUMENTS) {
+        arithmetic_with(WORD64, COMPARE, in(SCRATCH), SMALLEST_STACK);
+        jump_if(NOT_BELOW, to_c);
+    } else {
+        load(SCRATCH, TOP);
+        load_unmarked_sp(SCRATCH);
+        arithmetic(WORD64, COMPARE, RSP, in(SCRATCH));
+        jump_if(kind == FREES_FRAME ? NOT_EQUAL : ABOVE, to_c);
+    }
+    restore_flags(SCRATCH);
+    exit->hole = code_offset(code_here());
 }
 
 typedef struct {
@@ -265,20 +437,31 @@ static const Code *emit_search(const Entry *entry, const Exit *lacks_shortcut, H
 // tail call only with the stack as the activation found it. This leaves the top frame's sp in MM6.
 //
 //     mov r11, [top];  movq mm6, [r11 + F.sp]
-//     test [r11 + F.sp], 1 << TAIL_BIT;  jz 1f;  cmp [r10 + S.least], 0;  jne cannot_now;  1:
-//     if computed:  mov r11, [r11 + F.sp];  xor r11, rsp;  shl r11, 2;  jnz cannot_now
+//     test [r11 + F.sp], 1 << TAIL_BIT;  jz 1f;  cmp [r10 + S.least], 0;  je 1f
+//     search the chain;  jne cannot_now;  1:
+//     if computed:  movq r11, mm6;  xor r11, rsp;  shl r11, 2;  jnz cannot_now
 static void check_chain(const Entry *entry, Bool is_computed)
 {
     load(R11, TOP);
     mmx_load(MMX_SPARE, IN_FRAME(R11, sp));
-    test_bits(byte_with(IN_FRAME(R11, sp), TAIL_BIT), mask_of(TAIL_BIT));
+    test_mark(R11, TAIL_BIT);
     Code *if_no_chain = skip_if(EQUAL);
     arithmetic_with(WORD32, COMPARE, IN_SHORTCUT(SHORTCUT, least), 0);
-    jump_if(NOT_EQUAL, entry->cannot_now);
+    Hole if_open = jump_if(NOT_EQUAL, NULL);
     skip_ends(if_no_chain);
+    const Code *not_in_chain = code_here();
+    code_select(COLD);
+    const Code *after_search = code_here();
+    jump_if(NOT_EQUAL, entry->cannot_now);
+    jump(not_in_chain);
+    fill(if_open, code_here());
+    load_address(R11, nearby(after_search));
+    store(variable(&machine.after_routine), R11);
+    jump(search_chain);
+    code_select(HOT);
     if (!is_computed)
         return;
-    load(R11, IN_FRAME(R11, sp));
+    mmx_store(in(R11), MMX_SPARE);
     arithmetic(WORD64, XOR, R11, in(RSP));
     encode_with(WORD64, 0xC1, 4, in(R11), 1, 64 - STAND_IN_BIT);
     jump_if(NOT_EQUAL, entry->cannot_now);
@@ -315,7 +498,7 @@ static void start_activation(void)
 {
     store(IN_FRAME(R11, sp), RSP);
     encode(WORD32, 0x8F, 0, IN_FRAME(R11, landing));
-    encode(WORD32, 0xFF, 6, IN_SHORTCUT(SHORTCUT, return_to));
+    push_from(IN_SHORTCUT(SHORTCUT, return_to));
 }
 
 // It has no landing, but the log needs one to know that it has returned.

@@ -9,6 +9,7 @@
 #define ARCGRIND_DIRECT_FRAMES_H
 
 #include "tool/direct/gates.h"
+#include "tool/runtime/classify.h"
 
 void frames_init(void);
 
@@ -17,7 +18,9 @@ void frames_emit_site(const Block *site);
 // What follows the site's call instruction. The code after it runs in the caller's context again.
 void frames_emit_landing(const Block *site, Bool are_flags_needed);
 // The flags must have been saved, and the program's return address be in R10.
-void frames_emit_return(const Block *site);
+void frames_emit_return(const Block *site, Addr bytes_popped);
+// After a load of the stack pointer, with the one before it in `machine`. It changes R10.
+void frames_emit_after_load(const Block *site, SpLoad kind);
 // The code that is emitted next runs in the callee's context.
 void frames_emit_entry(LinkKind kind, Addr target, Function *callee, Bool are_flags_needed);
 

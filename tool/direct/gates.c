@@ -193,17 +193,20 @@ static UInt *rest_of_mxcsr(void)
 
 void gates_take_state(VexGuestAMD64State *guest)
 {
-    ULong flags = LibVEX_GuestAMD64_get_rflags(guest), upper_halves = 0;
+    typedef ULong Half __attribute__((vector_size(XMM_SIZE), may_alias));
+    ULong flags = LibVEX_GuestAMD64_get_rflags(guest);
     machine.guest = guest;
     machine.fs_base = guest->guest_FS_CONST;
     machine.flags = (flags & LAHF_FLAGS) << 8 | (flags >> OVERFLOW_BIT & 1);
     machine.goes_backward = guest->guest_DFLAG != 1;
     machine.own[R10] = guest->guest_R10;
     machine.own[R11] = guest->guest_R11;
-    const ULong *words = (const ULong *)guest->guest_YMM0;
-    for (UInt i = 0; i < VECTOR_COUNT; i++, words += YMM_SIZE / sizeof *words)
-        upper_halves |= words[2] | words[3];
-    machine.has_upper_halves = upper_halves != 0;
+    const Half *halves = (const Half *)guest->guest_YMM0;
+    Half upper_halves = {0};
+#pragma GCC unroll 16
+    for (UInt i = 0; i < VECTOR_COUNT; i++)
+        upper_halves |= halves[2 * i + 1];
+    machine.has_upper_halves = (upper_halves[0] | upper_halves[1]) != 0;
     __builtin_ia32_ldmxcsr((DEFAULT_MXCSR ^ *rest_of_mxcsr()) | (guest->guest_SSEROUND & 3)
                                                                     << ROUNDING_SHIFT);
 }

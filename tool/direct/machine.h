@@ -34,6 +34,7 @@ typedef struct {
     struct Exit *exit;              // through which copies have turned to C
     struct Shortcut *shortcut;      // what R10 held then
     Addr target;                    // of a computed call or jump
+    const Code *after_routine;      // since a routine has no stack to return by
     Addr sp_before_load;
     ULong repeats; // RCX before a string instruction that is run in one go
     VexGuestAMD64State *guest;

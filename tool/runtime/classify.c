@@ -5,8 +5,7 @@
 #include "tool/runtime/stack_match.h"
 
 enum {
-    LARGEST_ADJUSTMENT = 0xFFFF, // of the stack pointer by a return: what `ret N` can pop
-    CALLERS_COMPARED = 32,       // so that a switch takes the same time at any depth
+    CALLERS_COMPARED = 32, // so that a switch takes the same time at any depth
     ALL_CALLERS = 0x7FFFFFFF
 };
 

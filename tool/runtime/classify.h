@@ -6,6 +6,8 @@
 
 #include "tool/runtime/stacks.h"
 
+enum { LARGEST_ADJUSTMENT = 0xFFFF }; // of the stack pointer by a return: what `ret N` can pop
+
 typedef enum {
     BY_CALL = 1,
     BY_DIRECT_JUMP = 2,
