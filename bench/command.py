@@ -4,6 +4,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -101,8 +102,10 @@ def compare_merges(arcgrind: str, directory: Path) -> None:
     files = [str(directory / f"profile.{i}") for i in range(max(MERGE_COUNTS))]
     subprocess.run([arcgrind, "run", "--no-report", "--dump-instr=yes", "-o", files[0], "true"],
                    check=True)
-    for file in files[1:]:
-        os.link(files[0], file)
+    # A part of a run counts only once, so each copy has to name a run of its own.
+    before, run, after = re.split(rb"(?<=, run )(\d+)", Path(files[0]).read_bytes(), maxsplit=1)
+    for number, file in enumerate(files):
+        Path(file).write_bytes(b"%b%d%b" % (before, int(run) + number, after))
     few, many = (measure([arcgrind, "merge", "-o", str(directory / "merged"), *files[:count]])
                  for count in MERGE_COUNTS)
     time_growth = many.seconds / few.seconds * MERGE_COUNTS[0] / MERGE_COUNTS[1]

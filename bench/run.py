@@ -21,7 +21,7 @@ from comparison import Comparison
 from inputs import Inputs, output_of
 from measure import BenchmarkError, Run, Valgrind
 from modes import CACHE, MODES, TOOLS
-from report import print_heading
+from report import print_header, print_heading, print_row
 from workloads import SETS, STANDARD, WORKLOADS
 
 PARTS = ["compare", "short", "scaling", "command"]
@@ -71,6 +71,20 @@ def compare_tools(arguments: argparse.Namespace, valgrind: Valgrind, inputs: Inp
         Comparison(mode, arguments.tools or TOOLS).run(valgrind, inputs, chosen or usual)
 
 
+def measure_whole_run(arcgrind: Path, valgrind: Valgrind, inputs: Inputs) -> None:
+    """The program, its profile, the report, and the page."""
+    command, run = WORKLOADS["cc1plus"].command(inputs), [str(arcgrind), "run"]
+    usages = valgrind.best_of({
+        "--tool=none": Run("none", [], command),
+        "arcgrind run": Run("arcgrind", [], command, run),
+        "arcgrind run --html": Run("arcgrind", ["--html=page.html"], command, run)})
+    print_header(["Run", "CPU time", "Peak memory", "Time against none"])
+    for name, usage in usages.items():
+        print_row([f"`{name}`", f"{usage.seconds:.2f} s", f"{usage.megabytes:.0f} MB",
+                   f"{usage.seconds / usages['--tool=none'].seconds:.2f}"])
+    print(flush=True)
+
+
 def measure_command(arcgrind: Path, valgrind: Valgrind, inputs: Inputs) -> None:
     options = [*CACHE, "--dump-instr=yes", "--callgrind-out-file=profile"]
     with tempfile.TemporaryDirectory() as directory:
@@ -105,6 +119,7 @@ def run_parts(arguments: argparse.Namespace) -> None:
         scaling.run_checks(valgrind, inputs)
     if "command" in parts:
         print_heading("The arcgrind command, on the profile of cc1plus")
+        measure_whole_run(arcgrind, valgrind, inputs)
         measure_command(arcgrind, valgrind, inputs)
 
 

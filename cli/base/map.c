@@ -40,12 +40,24 @@ void map_clear(Map *map)
     *map = map_new(map->key_size, map->record_size);
 }
 
-// The slot that holds the key, or the free one where it belongs.
-static uint32_t *find_slot(const Map *map, const void *key)
+// A slot's spare bits hold some of the hash, so that a probe seldom fetches another key's record.
+static uint32_t tag_of(const Map *map, uint64_t hash)
 {
-    for (size_t i = hash_bytes(key, map->key_size);; i++) {
+    return (uint32_t)(hash >> 32) & ~(uint32_t)(map->slot_count - 1);
+}
+
+static uint32_t number_in(const Map *map, uint32_t slot)
+{
+    return (slot & (uint32_t)(map->slot_count - 1)) - 1;
+}
+
+// The slot that holds the key, or the free one where it belongs.
+static uint32_t *find_slot(const Map *map, const void *key, uint64_t hash)
+{
+    for (size_t i = hash;; i++) {
         uint32_t *slot = &map->slots[i & (map->slot_count - 1)];
-        if (!*slot || memcmp(map_at(map, *slot - 1), key, map->key_size) == 0)
+        if (!*slot || ((*slot ^ tag_of(map, hash)) < map->slot_count &&
+                       memcmp(map_at(map, number_in(map, *slot)), key, map->key_size) == 0))
             return slot;
     }
 }
@@ -61,10 +73,11 @@ static void grow(Map *map)
     map->slots = allocate(map->slot_count, sizeof *map->slots);
     for (uint32_t number = 0; number < map->count; number++) {
         // The keys are distinct, so no other record has to be fetched and compared.
-        size_t i = hash_bytes(map_at(map, number), map->key_size);
+        uint64_t hash = hash_bytes(map_at(map, number), map->key_size);
+        size_t i = hash;
         while (map->slots[i & (map->slot_count - 1)])
             i++;
-        map->slots[i & (map->slot_count - 1)] = number + 1;
+        map->slots[i & (map->slot_count - 1)] = tag_of(map, hash) | (number + 1);
     }
 }
 
@@ -72,20 +85,21 @@ uint32_t map_number(Map *map, const void *key)
 {
     if (map->count == map->slot_count / 2)
         grow(map);
-    uint32_t *slot = find_slot(map, key);
+    uint64_t hash = hash_bytes(key, map->key_size);
+    uint32_t *slot = find_slot(map, key, hash);
     if (!*slot) {
         char *record = map_at(map, map->count);
         memcpy(record, key, map->key_size);
         memset(record + map->key_size, 0, map->record_size - map->key_size);
-        *slot = (uint32_t)++map->count;
+        *slot = tag_of(map, hash) | (uint32_t)++map->count;
     }
-    return *slot - 1;
+    return number_in(map, *slot);
 }
 
 void *map_find(const Map *map, const void *key)
 {
-    uint32_t slot = map->count ? *find_slot(map, key) : 0;
-    return slot ? map_at(map, slot - 1) : NULL;
+    uint32_t slot = map->count ? *find_slot(map, key, hash_bytes(key, map->key_size)) : 0;
+    return slot ? map_at(map, number_in(map, slot)) : NULL;
 }
 
 typedef struct {

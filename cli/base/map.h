@@ -13,7 +13,7 @@ typedef struct {
     size_t record_size;
     size_t count;
     char *records;
-    uint32_t *slots; // A record's number plus one, or zero if free.
+    uint32_t *slots; // A record's number plus one and some bits of its hash, or zero if free.
     size_t slot_count;
 } Map;
 
