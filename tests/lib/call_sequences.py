@@ -17,8 +17,8 @@ static jmp_buf start;
 static volatile long sink;
 #define PICK(count) ((state = state * 6364136223846793005 + 1442695040888963407) >> 40) % (count)
 #define MAY_CALL (depth > 0 && calls_left-- > 0)
-// These pass a callee 16 bytes on the stack, which it frees: with `ret 16`, after a tail call, or by
-// moving its return address past a variable size. They return what is then just below the stack.
+// These pass a callee 16 bytes on the stack, which it frees: with `ret 16`, after a tail call, or
+// by moving its return address. They return what is then just below the stack.
 typedef long Relay(int depth, Function *function);
 Relay by_ret, by_tail_call, by_moving;
 #define RELAY(name) ASM_FN(name, "push $77; push $5; call " #name "_callee; mov -8(%rsp),%rax; ret")

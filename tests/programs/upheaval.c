@@ -91,8 +91,7 @@ int main(void)
         swapcontext(&scheduler, &fibers[running]);
         // Whatever is left of a page that no call is in goes too.
         void (*once)(void) = map_memory(PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
-        memcpy(once, "\x90\x90\xC3" + pick(3), 1);
-        memcpy((char *)once + 1, "\xC3", 1);
+        memcpy(once, pick(3) ? "\x90\xC3" : "\xC3\xC3", 2);
         once();
         munmap(once, PAGE);
     }

@@ -118,7 +118,8 @@ class Modes(scenario.Scenario):
 
     def test_the_tool_leaves_room_for_the_program(self):
         self.build("simple.c", "-no-pie", "-Wl,-Ttext-segment=0x60000000")
-        self.succeed(["sh", "-c", 'ulimit -v 160000 && exec "$@"', "sh", *scenario.valgrind("./prog")])
+        self.succeed(["sh", "-c", 'ulimit -v 160000 && exec "$@"', "sh",
+                      *scenario.valgrind("./prog")])
         self.assertEqual(self.graph().calls["(below main)", "main"], 1)
 
     def test_only_what_cannot_be_copied_is_left_to_vex(self):

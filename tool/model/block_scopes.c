@@ -39,7 +39,8 @@ static const ScopePart *find_parts(const Block *block)
     for (UInt i = 0; i < block->instruction_count; address += block->instructions[i++].length)
         add_instruction(parts, block, i, address);
     SizeT size = VG_(sizeXA)(parts) * sizeof(ScopePart);
-    return VG_(memcpy)(allocate_forever(size + sizeof none.scope), VG_(indexXA)(parts, 0), size);
+    // Of the part that ends the list, only the scope is ever read.
+    return VG_(memcpy)(allocate_forever(size + sizeof(Addr)), VG_(indexXA)(parts, 0), size);
 }
 
 const ScopePart *block_scopes(const Block *block)

@@ -22,7 +22,6 @@ typedef struct Function {
     struct Block *blocks;           // kept by blocks.c
     struct BlockIndex *block_index; // kept by block_index.c
     struct Shortcuts *shortcuts;    // kept by tool/direct
-    UInt chain_place;               // kept by callstack.c
     // Kept by counters.c: every array has `capacity` counters, of which `slots` are in use.
     struct ListLink *counters;
     UInt slots, capacity;
@@ -33,6 +32,7 @@ typedef struct Function {
     Bool has_debts; // kept by inlines.c
 
     Bool is_unbounded, is_stub, has_name;
+    UInt chain_place; // kept by callstack.c
 } Function;
 
 // A stretch of code that is one bounded function, or else is all unbounded.
