@@ -14,6 +14,7 @@ arcgrind_debuginfo_SOURCES = \
 	dies.c dies.h \
 	extents.c extents.h \
 	inlined_calls.c inlined_calls.h \
+	layouts.c layouts.h \
 	lines.c lines.h \
 	main.c \
 	objects.c objects.h \
@@ -22,9 +23,12 @@ arcgrind_debuginfo_SOURCES = \
 	paths.c paths.h \
 	protocol.h \
 	reply.c reply.h \
+	result_flow.c result_flow.h \
+	results.c results.h \
 	rust_names.c rust_names.h \
 	sections.c sections.h \
-	units.c units.h
+	units.c units.h \
+	variables.c variables.h
 arcgrind_debuginfo_LDADD = $(LIBDW_LIBS) $(ZLIB_LIBS) -ldl
 
 AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64

@@ -3,6 +3,8 @@
 
 #include "debuginfo/inlined_calls.h"
 #include "debuginfo/lines.h"
+#include "debuginfo/results.h"
+#include "debuginfo/variables.h"
 
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -28,10 +30,16 @@ static bool channel_write(int channel, const void *bytes, size_t size)
 
 static void read_answer(Object *object, RequestKind kind, Query query, Array *output)
 {
-    object_open_dwarf(object);
+    if (kind != REQUEST_SYMBOL)
+        object_open_dwarf(object);
     Reply reply = reply_start(query);
-    reply.answer.lacks_dwarf = !object->dwarf;
-    lines_describe(object, &reply, kind == REQUEST_CALLS ? SPELLING_PLAIN : SPELLING_CALLGRIND);
+    reply.answer.lacks_dwarf = kind != REQUEST_SYMBOL && !object->dwarf;
+    if (kind == REQUEST_SYMBOL || kind == REQUEST_VARIABLE)
+        variables_describe(object, &reply, kind == REQUEST_VARIABLE);
+    else if (kind == REQUEST_RESULT)
+        results_describe(object, &reply);
+    else
+        lines_describe(object, &reply, kind == REQUEST_CALLS ? SPELLING_PLAIN : SPELLING_CALLGRIND);
     if (kind == REQUEST_CALLS)
         inlined_calls_describe(object, &reply);
     if (object->problem && !object->has_told_problem) {

@@ -24,6 +24,8 @@ static Object *lock_and_find(Record *record)
     pthread_mutex_lock(&record->lock);
     Object *object = &record->object;
     if (record->descriptor >= 0) {
+        object->image = elf_begin(record->descriptor, ELF_C_READ_MMAP, NULL);
+        elf_cntl(object->image, ELF_C_FDDONE);
         record->files = debug_files_find(record->descriptor, &object->problem);
         object->cache = object->problem ? NULL : cache_open(record->files);
     }

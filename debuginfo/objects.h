@@ -10,6 +10,8 @@
 typedef struct {
     Dwarf *dwarf;        // NULL if it has none, and before object_open_dwarf()
     Cache *cache;        // or NULL
+    Elf *image;          // the file that was mapped, which may lack the DWARF; or NULL
+    Array variables[2];  // for variables.c: of Extent, without types and with them
     Array unit_ranges;   // of Extent, whose owners are Units
     Map units;           // by libdw's record of the unit
     Map children;        // for die_parent

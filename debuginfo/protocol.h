@@ -75,8 +75,14 @@ typedef struct {
 typedef enum {
     REQUEST_PREPARE, // has no Answers: the lines will be asked for later
     REQUEST_LINES,   // with paths spelt as Callgrind spells them
-    REQUEST_CALLS    // lines and inlined calls, with one spelling for each path
+    REQUEST_CALLS,   // lines and inlined calls, with one spelling for each path
+    // Each of these is answered with a DataShape. The Query's `start` is the address.
+    REQUEST_SYMBOL,   // the variable there, as the symbol table has it
+    REQUEST_VARIABLE, // the same, with its type
+    REQUEST_RESULT    // the block that the call before it returns
 } RequestKind;
+
+enum { AFTER_TAIL_CALL = 1 }; // as the Query's `end`, for REQUEST_RESULT
 
 typedef struct {
     uint32_t kind, count;
@@ -90,6 +96,8 @@ typedef struct {
 // An Answer is followed by these arrays, in this order. Together they take a multiple of 8 bytes.
 typedef enum {
     PART_ORIGINS, // of Origin
+    PART_SHAPE,   // of one DataShape, or none
+    PART_FIELDS,  // of DataField: the arrays in order, and then the fields
     PART_CALLS,   // of InlinedCall, each after the call that it lies in
     PART_SPANS,   // of CallSpan, in order
     PART_LINES,   // of LineSpan, in order
@@ -151,5 +159,26 @@ typedef struct {
 typedef struct {
     uint32_t offset, file, line;
 } LineSpan;
+
+enum {
+    SHAPE_IS_OPEN_ENDED = 1,   // the type ends in a flexible array
+    SHAPE_IS_OF_CONTAINER = 2, // the type is that of a template, and not of a pointer
+    SHAPE_IS_IN_WRAPPER = 4,   // the call is made by a function that returns `void *`
+    SHAPE_ENDS_SEARCH = 8      // the callers' templates say nothing about the block
+};
+
+// Names, types and files are in the text, and 0 if they are unknown.
+typedef struct {
+    uint64_t start, end;   // of the variable, or of the gap between two
+    uint64_t element_size; // 0 if the type is unknown
+    uint32_t name;         // of the variable, or words for what has given a block's type away
+    uint32_t type, file, line, flags, unused;
+} DataShape;
+
+typedef struct {
+    uint64_t offset, size;
+    uint64_t stride; // of an array of structs, whose first element has the fields; otherwise 0
+    uint32_t name, unused;
+} DataField;
 
 #endif

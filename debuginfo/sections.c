@@ -45,12 +45,14 @@ bool sections_has(Elf *elf, const char *name)
     return false;
 }
 
-// libdw decompresses all the sections that it knows. These are large, and of no use here.
-static bool is_unused(const char *name)
+// libdw decompresses all the sections that it knows. These are large, and of no use here. Lists of
+// locations only help to find the type of a heap block, so they are kept if that is free.
+static bool is_unused(const char *name, bool is_compressed)
 {
-    static const char *const unused[] = {"loc",          "loclists", "macro",    "macinfo",
-                                         "frame",        "pubnames", "pubtypes", "gnu_pubnames",
-                                         "gnu_pubtypes", "names"};
+    static const char *const unused[] = {"macro",    "macinfo",      "frame",        "pubnames",
+                                         "pubtypes", "gnu_pubnames", "gnu_pubtypes", "names"};
+    if (strcmp(name, "loc") == 0 || strcmp(name, "loclists") == 0)
+        return is_compressed;
     for (size_t i = 0; i < COUNT_OF(unused); i++)
         if (strcmp(name, unused[i]) == 0)
             return true;
@@ -113,7 +115,8 @@ void sections_prepare(Elf *elf)
         const char *name = name_of(elf, section, &header);
         if (!*name)
             continue;
-        if (is_unused(name))
+        if (is_unused(name, (header.sh_flags & SHF_COMPRESSED) ||
+                                full_name_of(elf, section, &header)[1] == 'z'))
             header.sh_type = SHT_NOBITS;
 #ifdef HAVE_LIBDEFLATE
         else if (header.sh_flags & SHF_COMPRESSED)
