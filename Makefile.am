@@ -33,7 +33,8 @@ tools = $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux
 
 if HAVE_DIRECT
 # Copies call these with the program's values in the vector registers.
-$(foreach name,direct/primary-light_events sim/primary-firstlevel sim/primary-hierarchy, \
+$(foreach name,direct/primary-light_events sim/primary-firstlevel sim/primary-hierarchy \
+	direct/primary-light_allocations, \
 	tool/$(name).$(OBJEXT)): override CFLAGS += -mgeneral-regs-only
 primary_SOURCES += $(direct_sources)
 else

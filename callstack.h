@@ -29,6 +29,14 @@ typedef struct {
     UWord bytes;
 } ExcludedRequest;
 
+// What the allocator whose frame has FRAME_ALLOCATING was asked for.
+typedef struct {
+    const Probe *probe;
+    UWord bytes;
+    Addr old_block; // that it resizes, or 0
+    Addr result_at; // where it stores the block, or 0 if it returns it
+} HeapRequest;
+
 typedef struct {
     Frame *frames, *top, *end; // `top` is kept only while it is suspended
     ULong *clock;              // kept only while it is suspended or not collecting
@@ -36,6 +44,7 @@ typedef struct {
     Word inside_depth;         // of the outermost call that --collect-inside names, or 0
     Word excluded_depth;       // of the outermost call in there that --bench-exclude names, or 0
     ExcludedRequest excluded_request;
+    HeapRequest heap_request;
     Bool starts_inside; // it was started under such a call on another stack
     Bool is_toggled;    // by its open calls that --toggle-collect names
     Bool is_collecting;

@@ -19,7 +19,8 @@ enum {
     GROUP_BUS = 32,
     GROUP_SYSCALLS = 64,
     GROUP_SYSCALL_CPU = 128,
-    GROUP_ALLOCATIONS = 256
+    GROUP_ALLOCATIONS = 256,
+    GROUP_PEAK = 512
 };
 
 // Every event, in the order of the output's columns: its constant, its name, its group and whether
@@ -50,7 +51,8 @@ enum {
     ENTRY(EV_SYSTIME, "sysTime", GROUP_SYSCALLS, False, argument)                                  \
     ENTRY(EV_SYSCPUTIME, "sysCpuTime", GROUP_SYSCALL_CPU, False, argument)                         \
     ENTRY(EV_ALLOCS, "Allocs", GROUP_ALLOCATIONS, False, argument)                                 \
-    ENTRY(EV_ALLOCBYTES, "AllocBytes", GROUP_ALLOCATIONS, False, argument)
+    ENTRY(EV_ALLOCBYTES, "AllocBytes", GROUP_ALLOCATIONS, False, argument)                         \
+    ENTRY(EV_PEAKBYTES, "PeakBytes", GROUP_PEAK, False, argument)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): each expands to one term of a list or a sum.
 #define EVENT_CONSTANT(constant, name, group, is_static, unused) constant,

@@ -21,8 +21,10 @@
 #include "tool/output/destinations.h"
 #include "tool/runtime/clock_readings.h"
 #include "tool/runtime/clock_waits.h"
+#include "tool/runtime/data_rows.h"
 #include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/fixed_clock.h"
+#include "tool/runtime/live_blocks.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 #include "tool/symbols/helper.h"
@@ -70,6 +72,8 @@ static void create_thread(ThreadId parent, ThreadId child)
 static void begin_thread(ThreadId tid)
 {
     threads_begin(tid);
+    if (options.collect_data)
+        data_rows_begin_thread(tid, threads_number(tid));
     direct_begin_thread(tid);
 }
 
@@ -161,6 +165,8 @@ static void post_clo_init(void)
                  destination_pattern(OUTPUT_STACKS));
     parts_init();
     threads_init();
+    if (options.follows_heap)
+        live_blocks_init();
     control_init();
     benchmarks_init();
     exclusions_init();

@@ -183,7 +183,7 @@ static void check_first_level_use(HierarchyOptions settings)
         Access access = next_access();
         UInt loader = random_below(LOADERS);
         UInt result = line_use_access(&caches, access.kind, access.address, access.size,
-                                      (Loader){use[loader], NULL});
+                                      (Loader){.owner = use[loader]});
         CHECK_EQUAL(result != 0,
                     touch(first_level_for(access), access.address, access.size, False, loader));
     }

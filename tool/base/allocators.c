@@ -30,12 +30,12 @@ static const Entry standard[] = {
     {"realloc", {.size = 2, .block = 1}},
     {"reallocf", {.size = 2, .block = 1}},
     {"reallocarray", {.size = 3, .count = 2, .block = 1}},
-    {"reallocarr", {.size = 3, .count = 2, .block = 1}},
+    {"reallocarr", {.size = 3, .count = 2, .block = 1, .result = 1}},
     {"valloc", {.size = 1}},
     {"pvalloc", {.size = 1}},
     {"memalign", {.size = 2}},
     {"aligned_alloc", {.size = 2}},
-    {"posix_memalign", {.size = 3}},
+    {"posix_memalign", {.size = 3, .result = 1}},
     {"mallocx", {.size = 1}}, // jemalloc's own
     {"rallocx", {.size = 2, .block = 1}},
     {.name = NULL},
@@ -105,7 +105,8 @@ static const Allocator *on_heap(const Allocator *plain)
 {
     Allocator *moved = allocate_forever(sizeof *moved);
     *moved = (Allocator){plain->size + (plain->size > 0), plain->count + (plain->count > 0),
-                         plain->block + (plain->block > 0), plain->string + (plain->string > 0)};
+                         plain->block + (plain->block > 0), plain->string + (plain->string > 0),
+                         plain->result + (plain->result > 0)};
     return moved;
 }
 
@@ -136,6 +137,27 @@ const Allocator *allocators_find(const HChar *name)
         found =
             after(name, prefixes[i]) ? find_in(standard, after(name, prefixes[i]), False) : NULL;
     return found;
+}
+
+// The placement forms of `operator delete` free nothing.
+const Allocator *allocators_find_freeing(const HChar *name)
+{
+    static const Allocator frees_first = {.block = 1};
+    static const HChar *const prefixes[] = {"", "je_", "_rjem_", "tc_", "mi_", "__rustc::"};
+    static const HChar *const names[] = {
+        "free",     "cfree",     "free_sized",   "free_aligned_sized", "dallocx",
+        "sdallocx", "free_size", "free_aligned", "free_size_aligned",  "__rust_dealloc"};
+    if (after(name, "operator delete(") || after(name, "operator delete[]("))
+        return VG_(strstr)(name, "(void*, void*)") || VG_(strstr)(name, "[clone .cold")
+                   ? NULL
+                   : &frees_first;
+    for (UInt i = 0; i < COUNT_OF(prefixes); i++)
+        for (UInt j = 0; after(name, prefixes[i]) && j < COUNT_OF(names); j++) {
+            const HChar *rest = after(after(name, prefixes[i]), names[j]);
+            if (rest && is_end_of_name(rest, False))
+                return &frees_first;
+        }
+    return NULL;
 }
 
 Bool allocators_is_replaceable(const HChar *name)

@@ -13,10 +13,18 @@ typedef struct {
     UChar count;  // multiplies the size
     UChar block;  // is resized, or only freed if no bytes are asked for
     UChar string; // is copied, and the size is then the most bytes to take of it
+    UChar result; // points to where the block is stored; the function then returns 0 for success
 } Allocator;
+
+static inline Bool allocators_only_frees(const Allocator *allocator)
+{
+    return !allocator->size && !allocator->string;
+}
 
 // Takes a demangled name. Returns NULL if it is no allocator's.
 const Allocator *allocators_find(const HChar *name);
+// The same for the functions that free a block.
+const Allocator *allocators_find_freeing(const HChar *name);
 // Whether it is C++'s or Rust's, whose body can be the program's own.
 Bool allocators_is_replaceable(const HChar *name);
 

@@ -12,14 +12,17 @@
 #define GUEST_IP guest_RIP
 #define GUEST_SP guest_RSP
 #define GUEST_FP guest_RBP
+#define GUEST_RESULT guest_RAX
 #elif defined(VGA_x86)
 #define GUEST_IP guest_EIP
 #define GUEST_SP guest_ESP
 #define GUEST_FP guest_EBP
+#define GUEST_RESULT guest_EAX
 #elif defined(VGA_arm64)
 #define GUEST_IP guest_PC
 #define GUEST_SP guest_XSP
 #define GUEST_FP guest_X29
+#define GUEST_RESULT guest_X0
 #else
 #error "Arcgrind supports amd64, x86 and arm64"
 #endif

@@ -29,7 +29,7 @@ typedef struct {
     UInt triggers;
     Bool is_skipped;
     UInt callers, recursion_levels;
-    const Allocator *allocator; // with --collect-alloc, if it is one
+    const Allocator *allocator; // if it is one, and an option needs to know
 } FunctionOptions;
 
 typedef enum { SET_TRIGGER, SKIP_FUNCTION, SKIP_OBJECT, SET_CALLERS, SET_RECURSION } RuleKind;

@@ -71,6 +71,7 @@ const Option option_table[] = {
     {"--bench-threads", "started", "which threads a benchmark is charged for",
      EITHER(bench_has_all_threads, "started|all")},
     {"--collect-alloc", "no", "count allocations and their bytes", SWITCH(collect_alloc)},
+    {"--collect-heap", "no", "... and who holds the heap at its peak", SWITCH(collect_heap)},
     {"--collect-jumps", "no", "count the jumps within functions", SWITCH(collect_jumps),
      .alias = "--trace-jump"},
     {"--collect-bus", "no", "count atomic instructions, as Ge", SWITCH(collect_bus)},
@@ -101,6 +102,7 @@ const Option option_table[] = {
      .implies = "--cache-sim=yes"},
     {"--cacheuse", "no", "... and measure how well lines are used", SWITCH(cacheuse),
      .implies = "--cache-sim=yes"},
+    {"--collect-data", "no", "... and say which data misses", SWITCH(collect_data)},
     {"--cache-geometry", "fixed", "where the next three defaults come from",
      EITHER(host_geometry, "fixed|host"), .implies = "--cache-sim=yes"},
     {"--I1", "32768,8,64", "the instruction cache", GEOMETRY(i1), .implies = "--cache-sim=yes"},
@@ -216,6 +218,20 @@ static void finish_benchmarks(void)
     options.combine_dumps |= !options_is_given("--combine-dumps");
 }
 
+static void turn_on_for(Bool is_wanted, const HChar *wanting, Bool *needed, const HChar *name)
+{
+    if (is_wanted && !*needed && options_is_given(name))
+        options_refuse(wanting, "It contradicts %s=no.", name);
+    *needed |= is_wanted;
+}
+
+static void finish_heap(void)
+{
+    turn_on_for(options.collect_heap, "--collect-heap", &options.collect_alloc, "--collect-alloc");
+    turn_on_for(options.collect_data, "--collect-data", &options.cache_sim, "--cache-sim");
+    options.follows_heap = options.collect_heap || options.collect_data;
+}
+
 void options_finish(void)
 {
     for (const Option *option = option_table; option->name; option++)
@@ -228,6 +244,7 @@ void options_finish(void)
     if (options_is_given("--stacks-max-nodes") && !options.has_paths)
         options_refuse("--stacks-max-nodes", "It needs --stacks=yes or --stacks-out-file.");
 
+    finish_heap();
     if (!options.cache_sim)
         options.cacheuse = options.simulate_wb = options.simulate_hwpref = False;
     if (options.cacheuse && (options.simulate_wb || options.simulate_hwpref)) {

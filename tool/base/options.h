@@ -23,6 +23,7 @@ typedef struct {
     Bool has_paths; // for either kind of stacks
     Long dump_every_bb, stacks_max_nodes;
     Bool instr_atstart, collect_atstart, collect_jumps, collect_bus, collect_alloc;
+    Bool collect_heap, collect_data, follows_heap; // the last for either of the others
     Bool has_benchmarks, bench_has_all_threads, fixed_random, fixed_cpu, fixed_clock;
     SystimeUnit systime;
     Bool separate_threads, skip_plt, skip_direct_rec, inline_frames, perf_map;

@@ -4,6 +4,7 @@
 #include "tool/base/options.h"
 #include "tool/control/parts.h"
 #include "tool/model/thread_profiles.h"
+#include "tool/runtime/heap_peaks.h"
 #include "tool/runtime/threads.h"
 #include "tool/runtime/triggers.h"
 
@@ -48,6 +49,7 @@ static void begin_call(const Symbol *symbol)
     benchmark->profile->label.calls++;
     if (!benchmark->open_calls++) {
         benchmark->outside_since = callstack_instructions_outside();
+        heap_peaks_restart(benchmark->profile);
         list_join(&open_benchmarks, &benchmark->among_open);
     }
     threads_begin_benchmark(benchmark->profile);

@@ -12,6 +12,8 @@
 #include "tool/output/folded.h"
 #include "tool/output/summary.h"
 #include "tool/output/unseen_allocators.h"
+#include "tool/runtime/data_misses.h"
+#include "tool/runtime/heap_peaks.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 
@@ -94,6 +96,7 @@ static Bool write_profile(ThreadProfile *profile, void *closure)
             destination_remove_earlier_profile();
         has_written = True;
         cost_add(written_total, total);
+        data_misses_clear(profile);
         if (options.stacks_file)
             folded_gather(profile);
         profile->label.excluded = profile->label.was_skipped = 0;
@@ -119,6 +122,7 @@ static void start_afresh(void)
 static void write_part(ThreadProfile *only, Writing writing)
 {
     callstack_settle(NULL);
+    heap_peaks_charge(only);
     threads_update_names(only);
     unseen_allocators_check_objects(writing.left_in_image > 0);
     functions_complete();
@@ -154,6 +158,8 @@ void parts_dump_and_tell(const HChar *trigger, PartListener *listener)
 void parts_zero(ThreadProfile *only)
 {
     callstack_settle(NULL);
+    heap_peaks_charge(only);
+    data_misses_clear_all(only);
     thread_profiles_clear(only);
     if (only)
         only->label.was_zeroed = True;

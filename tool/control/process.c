@@ -17,6 +17,7 @@
 #include "tool/control/parts.h"
 #include "tool/control/unmatched_patterns.h"
 #include "tool/output/files.h"
+#include "tool/runtime/data_rows.h"
 #include "tool/runtime/fixed_clock.h"
 #include "tool/runtime/threads.h"
 #include "tool/symbols/generated_code.h"
@@ -52,6 +53,8 @@ void process_forked_child(ThreadId tid)
     vgdb_files_owner = effective_user();
     helper_forked_child();
     threads_keep_only(tid);
+    if (options.collect_data)
+        data_rows_begin_thread(tid, threads_number(tid));
     parts_restart();
     exclusions_enter_child(tid);
     benchmarks_enter_child();
@@ -131,6 +134,7 @@ void process_after_syscall(UInt number)
 void process_unmapped(Range range)
 {
     stacks_drop_suspended(range);
+    data_rows_forget_pages();
     if (functions_unmap(range))
         forget_old_code();
 }

@@ -11,6 +11,7 @@
 #include "tool/direct/frames.h"
 #include "tool/direct/guards.h"
 #include "tool/direct/instructions.h"
+#include "tool/direct/light_allocations.h"
 #include "tool/direct/listing.h"
 #include "tool/direct/live_flags.h"
 #include "tool/direct/strings.h"
@@ -151,7 +152,7 @@ static void emit_portion(const Original *original, const Portion *portion)
         emit_steps(original, portion, checks);
     endings_emit_accesses(original, portion);
     cache_checks_finish(checks);
-    if (allocation)
+    if (allocation && !light_allocations_emit(allocation))
         visit((Exit){EXIT_ALLOCATION, .target = (Addr)allocation, .site = block});
     instructions_reclaim();
     endings_emit(original, portion);

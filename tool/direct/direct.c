@@ -13,6 +13,7 @@
 #include "tool/direct/exits.h"
 #include "tool/direct/faults.h"
 #include "tool/direct/frames.h"
+#include "tool/direct/light_allocations.h"
 #include "tool/direct/light_events.h"
 #include "tool/direct/light_frames.h"
 #include "tool/direct/slices.h"
@@ -60,6 +61,7 @@ void direct_init(void)
     computed_init();
     frames_init();
     light_events_init();
+    light_allocations_init();
     code_cache_keep();
 }
 

@@ -14,8 +14,6 @@
 #define NEWEST variable(&machine.newest)
 #define BELOW_IN(frame) at(frame, (Word)(light_frame_size() - sizeof(LoggedLink)))
 
-enum { FIRST_STEP_OF_LANDING = 9 }; // in bytes
-
 static const Code *unusual_return, *return_past_arguments, *search_chain;
 
 static Operand word_of(Operand first, UInt word)

@@ -6,6 +6,7 @@
 #include "tool/direct/clocks.h"
 #include "tool/direct/gates.h"
 #include "tool/direct/light_frames.h"
+#include "tool/direct/heap_log.h"
 #include "tool/runtime/dynamic_events.h"
 #include "tool/runtime/simulators.h"
 
@@ -19,8 +20,11 @@ typedef union {
 } Facts;
 
 enum { LEVELS = 2 }; // at which an access can miss
+enum { HALF_BITS = 31 };
 
 static const Code *callers[PROBE_KINDS];
+// With --collect-data, the address of the probe that calls. No register is free to store it whole.
+static UInt probe_halves[2];
 static Tick ticks[PROBE_KINDS][LEVELS]; // by a member of the probe's events
 
 static UWord count_without_lane(UWord index)
@@ -64,17 +68,19 @@ static void count_first(UWord kind, UInt slot, UInt packed)
         count(kind, counts + facts.first_count, 0);
 }
 
-ALWAYS_INLINE void simulate(ProbeKind kind, Addr address, UInt slot, Facts facts)
+// Returns the misses that it has counted.
+ALWAYS_INLINE UInt simulate(ProbeKind kind, Addr address, UInt slot, Facts facts)
 {
     ULong *counts = machine.counters[slot].dynamic_counts;
     __builtin_prefetch((const void *)((Addr)counts + facts.first_count * sizeof *counts), 1);
     UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(&(Probe){.kind = kind}),
                                    address, facts.size, simulator.now += TIME_PER_ACCESS);
     if (!misses || (UNLIKELY(!counts) && !(counts = first_counts(slot, facts))))
-        return;
+        return 0;
     count(kind, counts + facts.first_count, 0);
     if (misses == LEVELS)
         count(kind, counts + facts.first_count, 1);
+    return misses;
 }
 
 static void simulate_fetch(UWord address, UInt slot, UInt facts)
@@ -92,14 +98,35 @@ static void simulate_write(UWord address, UInt slot, UInt facts)
     simulate(PROBE_WRITE, address, slot, (Facts){.packed = facts});
 }
 
+ALWAYS_INLINE void simulate_and_log(ProbeKind kind, Addr address, UInt slot, UInt facts)
+{
+    UInt misses = simulate(kind, address, slot, (Facts){.packed = facts});
+    const Probe *probe = (const Probe *)((Addr)probe_halves[1] << HALF_BITS | probe_halves[0]);
+    if (misses)
+        heap_log_add(
+            (HeapLogEntry){misses, address, .probe = probe, .shortcut = machine.top->shortcut});
+}
+
+static void simulate_logged_read(UWord address, UInt slot, UInt facts)
+{
+    simulate_and_log(PROBE_READ, address, slot, facts);
+}
+
+static void simulate_logged_write(UWord address, UInt slot, UInt facts)
+{
+    simulate_and_log(PROBE_WRITE, address, slot, facts);
+}
+
 void light_events_init(void)
 {
     for (ProbeKind kind = 0; kind < PROBE_KINDS; kind++)
         for (UInt member = 0; member < MIN(dynamic_events_of(kind)->size, LEVELS); member++)
             ticks[kind][member] = clocks_tick(dynamic_events_of(kind)->index[member]);
     callers[PROBE_FETCH] = gates_emit_caller(simulate_fetch);
-    callers[PROBE_READ] = gates_emit_caller(simulate_read);
-    callers[PROBE_WRITE] = gates_emit_caller(simulate_write);
+    callers[PROBE_READ] =
+        gates_emit_caller(options.collect_data ? simulate_logged_read : simulate_read);
+    callers[PROBE_WRITE] =
+        gates_emit_caller(options.collect_data ? simulate_logged_write : simulate_write);
     callers[PROBE_BRANCH] = callers[PROBE_INDIRECT_BRANCH] = gates_emit_caller(count_first);
 }
 
@@ -107,6 +134,10 @@ static void emit_call(const Probe *probe)
 {
     Facts facts = {{probe->first_count, probe->block->dynamic_size, probe->size}};
     tl_assert(facts.dynamic_size == probe->block->dynamic_size && facts.size == probe->size);
+    if (options.collect_data && probe_is_data(probe)) {
+        store_constant(WORD32, variable(&probe_halves[0]), (Addr)probe % (1UL << HALF_BITS));
+        store_constant(WORD32, variable(&probe_halves[1]), (Addr)probe >> HALF_BITS);
+    }
     gates_emit_call(callers[probe->kind], probe->block->dynamic_slot, facts.packed);
 }
 

@@ -2,6 +2,7 @@
 #include "tool/direct/light_frames.h"
 
 #include "tool/direct/clocks.h"
+#include "tool/runtime/heap.h"
 #include "tool/runtime/running.h"
 
 enum { ROOM = 64 << 10 };
@@ -9,11 +10,19 @@ enum { ROOM = 64 << 10 };
 static UChar room[ROOM] __attribute__((aligned(64)));
 static LightFrame *stand_in;
 static SizeT size;
+const LightFrame *light_frames_allocating;
+HeapRequest light_frames_request;
+static void (*before_completing)(void);
 
 void light_frames_init(void)
 {
     size = sizeof(LightFrame) + clocks_word_count() * sizeof(ULong) +
            (options.has_paths ? sizeof(LoggedLink) : 0);
+}
+
+void light_frames_call_first(void (*function)(void))
+{
+    before_completing = function;
 }
 
 SizeT light_frame_size(void)
@@ -31,6 +40,7 @@ void light_frames_start(void)
     const Frame *top = running.top;
     machine.top = stand_in = running.limit ? (LightFrame *)room : (LightFrame *)light_frames_end();
     machine.newest = stand_in;
+    stand_in->shortcut = NULL;
     stand_in->sp = (top->sp - CALL_PUSH_SIZE) | 1UL << STAND_IN_BIT |
                    (Addr)((top->flags & FRAME_TAIL) != 0) << TAIL_BIT;
     machine.counters = frame_counting(top)->counters.slots;
@@ -40,6 +50,11 @@ Context *light_frames_counting(void)
 {
     return machine.top == stand_in ? frame_counting(running.top)
                                    : shortcut_callee(machine.top->shortcut);
+}
+
+UInt light_frames_count(void)
+{
+    return (UInt)((Addr)machine.top - (Addr)stand_in) / (UInt)size;
 }
 
 static LightFrame *after(const LightFrame *light)
@@ -57,6 +72,11 @@ static Frame *make_full(const LightFrame *light)
     Frame *frame =
         shortcut_push_frame(light->shortcut, light->sp + CALL_PUSH_SIZE, light->sp >> TAIL_BIT);
     clocks_read(light->entered, frame->entered);
+    if (UNLIKELY(light == light_frames_allocating)) {
+        frame->flags |= FRAME_ALLOCATING;
+        heap_begin_request(&light_frames_request);
+        light_frames_allocating = NULL;
+    }
     return frame;
 }
 
@@ -100,6 +120,8 @@ static void replay_log(void)
 
 void light_frames_complete(void)
 {
+    if (before_completing)
+        before_completing();
     if (machine.newest != stand_in)
         replay_log();
     else

@@ -30,6 +30,13 @@ typedef union {
 // No stack pointer has these bits, so a marked frame fails the test of a plain return.
 enum { STAND_IN_BIT = 62, TAIL_BIT = 63 };
 
+// A return that pops arguments skips this many bytes of its landing.
+enum { FIRST_STEP_OF_LANDING = 9 };
+
+// The frame that gets FRAME_ALLOCATING if it is made full; or NULL.
+extern const LightFrame *light_frames_allocating;
+extern HeapRequest light_frames_request; // what that frame was asked for
+
 void light_frames_init(void);
 SizeT light_frame_size(void);
 // No frame lies here or beyond. The address is low.
@@ -39,7 +46,11 @@ Addr light_frames_end(void);
 void light_frames_start(void);
 // The context in which the running block counts.
 Context *light_frames_counting(void);
+// Without stacks: how many are open.
+UInt light_frames_count(void);
 // Makes them all full frames, and settles the clocks.
 void light_frames_complete(void);
+// Has that start with a call of the function.
+void light_frames_call_first(void (*function)(void));
 
 #endif

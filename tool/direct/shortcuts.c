@@ -267,6 +267,11 @@ void shortcuts_offer(const Block *site, Addr target, const Function *callee)
         open_shortcut(frame, counting);
 }
 
+Arc *shortcut_arc(const Shortcut *shortcut)
+{
+    return opening_of(shortcut)->arc;
+}
+
 Context *shortcut_callee(const Shortcut *shortcut)
 {
     return opening_of(shortcut)->callee;

@@ -66,6 +66,7 @@ const Block *shortcuts_site_of(Shortcut *shortcut, const Counter *counters);
 // C has just followed the site to the target, for lack of a shortcut into the function. Opens one
 // if copies may repeat that.
 void shortcuts_offer(const Block *site, Addr target, const Function *callee);
+Arc *shortcut_arc(const Shortcut *shortcut);
 // Where the callee of an open shortcut counts.
 Context *shortcut_callee(const Shortcut *shortcut);
 // With stacks: finds the path of a call along the shortcut, and counts it there if the shortcut has

@@ -2,6 +2,7 @@
 #include "tool/output/extensions.h"
 
 #include "tool/base/processor.h"
+#include "tool/output/data_lines.h"
 #include "tool/output/unseen_allocators.h"
 
 // The number by which a part knows an object or a symbol.
@@ -146,6 +147,8 @@ void extensions_write(Writer *writer, const ThreadProfile *profile)
     if (cause)
         write_name(writer, "# unseen-allocator=", cause->text);
     write_build_ids(writer, profile);
+    if (options.collect_data)
+        data_lines_write(writer, profile);
     if (options.stacks)
         write_tree(writer, profile->paths);
     keyed_sweep(&mentions, is_any);

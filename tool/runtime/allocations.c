@@ -3,7 +3,9 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_vki.h"
+#include "tool/base/arch.h"
 #include "tool/runtime/dynamic_events.h"
+#include "tool/runtime/heap.h"
 
 UWord allocation_arguments[ALLOCATOR_ARGUMENTS];
 static const Symbol *last_entered; // heads the list of the allocators that have been
@@ -44,27 +46,59 @@ static UWord length_of(Addr text, UWord most)
 
 static void add(const Probe *probe, UWord bytes)
 {
+    if (!options.collect_alloc)
+        return;
     dynamic_events_add(probe, ALLOCATION_COUNT, 1);
     dynamic_events_add(probe, ALLOCATION_BYTES, bytes);
 }
 
-void allocations_count(const Probe *probe)
+// An allocator that stores its result in memory has the old block there too.
+static Addr old_block_of(const Allocator *allocator)
+{
+    Addr given = argument(allocator->block, 0);
+    return given && allocator->result ? arch_read_word(given, &(Range){0, 0}) : given;
+}
+
+AllocatorCall allocations_read_request(const Probe *probe, HeapRequest *request)
 {
     Symbol *symbol = probe->block->function->symbol;
     const Allocator *allocator = symbol->options.allocator;
+    *request = (HeapRequest){probe, 0, old_block_of(allocator), argument(allocator->result, 0)};
+    if (allocators_only_frees(allocator))
+        return FREEING_CALL;
     UWord size = argument(allocator->size, ~0UL), bytes;
     if (allocator->string)
         size = length_of(argument(allocator->string, 0), size) + 1;
     Bool overflows = __builtin_mul_overflow(argument(allocator->count, 1), size, &bytes);
-    Bool only_frees = argument(allocator->block, 0) && !overflows && !bytes;
-    if (is_nested(symbol) || only_frees)
-        return;
+    Bool is_inner = is_nested(symbol);
+    if (argument(allocator->block, 0) && !overflows && !bytes)
+        return FREEING_CALL;
     // A request that no allocator can grant has no bytes, or one would outweigh all others.
-    bytes = overflows || (Word)bytes < 0 ? 0 : bytes;
-    if (symbol->options.triggers & ON_CALL_EXCLUDE)
-        *callstack_excluded_request() = (ExcludedRequest){probe, bytes};
+    request->bytes = overflows || (Word)bytes < 0 ? 0 : bytes;
+    return is_inner ? NESTED_CALL : REQUESTING_CALL;
+}
+
+void allocations_take_request(const HeapRequest *request)
+{
+    const Probe *probe = request->probe;
+    if (options.follows_heap) {
+        callstack_running_top()->flags |= FRAME_ALLOCATING;
+        heap_begin_request(request);
+    }
+    if (probe->block->function->symbol->options.triggers & ON_CALL_EXCLUDE)
+        *callstack_excluded_request() = (ExcludedRequest){probe, request->bytes};
     else
-        add(probe, bytes);
+        add(probe, request->bytes);
+}
+
+void allocations_count(const Probe *probe)
+{
+    HeapRequest request;
+    AllocatorCall call = allocations_read_request(probe, &request);
+    if (call == REQUESTING_CALL)
+        allocations_take_request(&request);
+    else if (call == FREEING_CALL && options.follows_heap)
+        heap_free(request.old_block);
 }
 
 void allocations_count_excluded(void)
@@ -76,6 +110,14 @@ void allocations_count_excluded(void)
         callstack_end_exclusion_of_top();
         add(request.probe, request.bytes);
     }
+}
+
+Bool allocations_note_return(Addr target, Addr sp, UWord result)
+{
+    const Frame *top = callstack_running_top();
+    if ((top->flags & FRAME_TRIGGERED) && top->return_to == target)
+        allocations_count_excluded();
+    return heap_take_result(target, sp, result);
 }
 
 Bool allocations_were_seen(void)

@@ -2,20 +2,27 @@
 // --collect-alloc: counts the requests that reach an allocator, which still serves them itself.
 //
 // The block at an allocator's entry notes its first arguments when it starts, and has a probe that
-// counts when it ends.
+// counts when it ends. If blocks are followed, so has the entry of a function that frees them.
 #ifndef ARCGRIND_RUNTIME_ALLOCATIONS_H
 #define ARCGRIND_RUNTIME_ALLOCATIONS_H
 
-#include "tool/model/blocks.h"
+#include "callstack.h"
 
 // What generated code reaches.
 extern UWord allocation_arguments[ALLOCATOR_ARGUMENTS];
 
 // A helper of generated code.
 void allocations_count(const Probe *probe);
+// Its two steps. Only the second needs the top frame to be the allocator's. Of a call that only
+// frees, the request has no more than the old block.
+typedef enum { NESTED_CALL, FREEING_CALL, REQUESTING_CALL } AllocatorCall;
+AllocatorCall allocations_read_request(const Probe *probe, HeapRequest *request);
+void allocations_take_request(const HeapRequest *request);
 // The top frame is about to return. If --bench-exclude has left out the instructions of an
 // allocator, this counts the request all the same.
 void allocations_count_excluded(void);
+// As heap_take_result(), but an allocator that is left out has its request counted first.
+Bool allocations_note_return(Addr target, Addr sp, UWord result);
 // Whether the program has called any allocator.
 Bool allocations_were_seen(void);
 

@@ -9,6 +9,7 @@ static UInt groups_asked_for(void)
     return (options.cache_sim ? GROUP_CACHES : 0) | (options.simulate_wb ? GROUP_WRITE_BACKS : 0) |
            (options.cacheuse ? GROUP_LINE_USE : 0) | (options.branch_sim ? GROUP_BRANCHES : 0) |
            (options.collect_bus ? GROUP_BUS : 0) | (options.collect_alloc ? GROUP_ALLOCATIONS : 0) |
+           (options.collect_heap ? GROUP_PEAK : 0) |
            (options.systime != SYSTIME_OFF ? GROUP_SYSCALLS : 0) |
            (options.systime == SYSTIME_NSEC ? GROUP_SYSCALL_CPU : 0);
 }
@@ -32,6 +33,7 @@ static void define_probe_events(void)
     event_set_add(&probe_events[PROBE_BRANCH], EV_BCM);
     event_set_add(&probe_events[PROBE_INDIRECT_BRANCH], EV_BIM);
     event_set_add_group(&probe_events[PROBE_ALLOCATION], (Event[]){EV_ALLOCS, EV_ALLOCBYTES}, 2);
+    event_set_add(&probe_events[PROBE_ALLOCATION], EV_PEAKBYTES);
     for (Event event = EV_SYSCOUNT; event <= EV_SYSCPUTIME; event++)
         event_set_add(&probe_events[PROBE_SYSCALL], event);
 }

@@ -11,7 +11,7 @@
 enum { USE_EVENTS = 4 };
 // A system call's.
 enum { SYSCALL_COUNT, SYSCALL_WALL_TIME, SYSCALL_CPU_TIME };
-enum { ALLOCATION_COUNT, ALLOCATION_BYTES };
+enum { ALLOCATION_COUNT, ALLOCATION_BYTES, ALLOCATION_PEAK };
 
 void dynamic_events_init(void);
 const EventSet *dynamic_events_of(ProbeKind kind);

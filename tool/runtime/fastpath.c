@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/runtime/fastpath.h"
 
+#include "tool/runtime/allocations.h"
 #include "tool/runtime/paths.h"
 #include "tool/runtime/recent.h"
 #include "tool/runtime/running.h"
@@ -75,6 +76,12 @@ static NEVER_INLINE void enter_slowly(VexGuestArchState *guest, Addr target, con
 static NEVER_INLINE void return_slowly(VexGuestArchState *guest, Addr target, const Block *site)
 {
     fastpath_drain(fastpath_registers(guest));
+    if (options.follows_heap &&
+        allocations_note_return(target, guest->GUEST_SP, guest->GUEST_RESULT)) {
+        fastpath_fill(fastpath_registers(guest));
+        fastpath_helpers()->leave(guest, target, site);
+        return;
+    }
     transfer_follow(BY_RETURN, site, target, guest->GUEST_SP);
     fastpath_fill(fastpath_registers(guest));
 }

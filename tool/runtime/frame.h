@@ -13,7 +13,8 @@ enum {
     FRAME_RESOLVER = 8,           // the dynamic linker, entered from a PLT stub
     FRAME_RETURNS_ELSEWHERE = 16, // its return address lies outside its caller's function
     FRAME_COUNTED = 32,           // an earlier frame has counted this call
-    FRAME_CALL_FLAGS = 63,
+    FRAME_ALLOCATING = 1 << 15,   // see heap.h
+    FRAME_CALL_FLAGS = 63 | FRAME_ALLOCATING,
 
     FRAME_TRIGGERED = 64,     // the outermost call of a function that an option names
     FRAME_OUTDATED = 128,     // it and the frames below are older than the last callstack_refresh()

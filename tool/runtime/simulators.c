@@ -2,6 +2,7 @@
 #include "tool/runtime/simulators.h"
 
 #include "pub_tool_machine.h"
+#include "tool/runtime/data_misses.h"
 #include "tool/runtime/dynamic_events.h"
 #include "tool/sim/lineuse.h"
 
@@ -46,6 +47,8 @@ static void charge_use(Loader loader, UInt level, UInt access_cost, UInt unused_
     if (!context->key.profile || (context->key.profile->has_ended && !context->key.profile->used))
         return;
     context_touch(context);
+    if (loader.data && level == 0)
+        data_misses_note_use(loader.data, geometry.d1.line_size, unused_bytes);
     ULong *use = context_dynamic_counts(context, probe->block) + probe->first_count +
                  probe->events->size - USE_EVENTS;
     use[2 * (SizeT)level] += access_cost;
@@ -94,6 +97,19 @@ UWord simulators_code_line(Addr address)
     return address >> geometry_line_bits(geometry.i1);
 }
 
+static Bool is_counted_by_data(const Probe *probe)
+{
+    return options.collect_data && probe_is_data(probe) && dynamic_events_context()->key.profile;
+}
+
+static Loader loader_of(const Probe *probe, Addr address)
+{
+    Context *context = dynamic_events_context();
+    return (Loader){
+        context, probe,
+        is_counted_by_data(probe) ? data_misses_cell(context, probe, data_rows_at(address)) : NULL};
+}
+
 static NEVER_INLINE void simulate(const Probe *probe, Addr address, ULong now)
 {
     AccessKind kind = probe_access_kind(probe);
@@ -101,10 +117,13 @@ static NEVER_INLINE void simulate(const Probe *probe, Addr address, ULong now)
     if (is_guarded && !simulator.happens[probe->ordinal])
         return;
     dynamic_events_prefetch(probe);
-    UInt misses = options.cacheuse
-                      ? line_use_access(&line_use, kind, address, probe->size,
-                                        (Loader){dynamic_events_context(), probe})
-                      : hierarchy_access(&simulator.caches, kind, address, probe->size, now);
+    UInt misses =
+        options.cacheuse
+            ? line_use_access(&line_use, kind, address, probe->size, loader_of(probe, address))
+            : hierarchy_access(&simulator.caches, kind, address, probe->size, now);
+    if (is_counted_by_data(probe) && misses)
+        data_misses_add(&(DataMiss){dynamic_events_context(), probe, data_rows_at(address), misses},
+                        1);
     // Generated code advances the clock for a guarded reference, which overrides what this adds.
     for (UInt member = 0; member < is_guarded + misses; member++)
         dynamic_events_add(probe, member, 1);

@@ -10,6 +10,7 @@
 #include "tool/runtime/fastpath.h"
 #include "tool/runtime/faulted_blocks.h"
 #include "tool/runtime/simulators.h"
+#include "tool/runtime/heap_peaks.h"
 #include "tool/runtime/transfer.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     // Whether --collect-inside covers the thread, and its next handler, from their start.
     Bool starts_inside, handler_starts_inside;
     Bool runs_benchmark;
+    UInt number;
     Int kernel_id;
 } Thread;
 
@@ -95,6 +97,11 @@ Bool threads_is_inside(ThreadId tid)
     return threads[tid]->stacks.settings.helps_benchmark || is_inside_by_itself(tid);
 }
 
+UInt threads_number(ThreadId tid)
+{
+    return threads[tid]->number;
+}
+
 ThreadProfile *threads_profile(ThreadId tid)
 {
     return threads[tid]->stacks.settings.profile;
@@ -109,11 +116,12 @@ void threads_create(ThreadId parent, ThreadId child)
 {
     Thread *thread = VG_(calloc)("arcgrind.thread", 1, sizeof *thread);
     Bool is_first = !threads_exists(parent);
+    thread->number = ++last_number;
     thread->starts_inside = is_first ? options.inherited.is_inside : is_inside_by_itself(parent);
     // A helper's thread only helps too, so that it can make a benchmark's call of its own.
     thread->stacks.settings.helps_benchmark =
         !is_first && threads[parent]->stacks.settings.helps_benchmark;
-    thread->stacks.settings.profile = options.separate_threads ? thread_profiles_add(++last_number)
+    thread->stacks.settings.profile = options.separate_threads ? thread_profiles_add(thread->number)
                                       : is_first               ? first_profile
                                       : threads_is_inside(parent) ? threads_profile(parent)
                                                                   : process_profile;
@@ -137,6 +145,7 @@ static void forget_thread(ThreadId tid)
     stacks_forget_thread(&thread->stacks);
     if (options.separate_threads) {
         callstack_settle(threads_profile(tid));
+        heap_peaks_charge(threads_profile(tid));
         thread_profiles_end(threads_profile(tid));
     }
     threads[tid] = NULL;
@@ -171,8 +180,9 @@ void threads_keep_only(ThreadId survivor)
     threads[survivor]->starts_inside = threads_is_inside(survivor);
     if (stacks_running() && threads[survivor]->starts_inside)
         callstack_stay_inside();
+    threads[survivor]->number = last_number = 1;
     if (options.separate_threads)
-        threads_profile(survivor)->thread_number = last_number = 1;
+        threads_profile(survivor)->thread_number = 1;
 }
 
 Bool threads_are_instrumented(void)

@@ -44,6 +44,7 @@ void threads_collect_all_in(ThreadProfile *profile);
 void threads_toggle_collection(ThreadId tid);
 Bool threads_exists(ThreadId tid);
 Bool threads_is_inside(ThreadId tid);
+UInt threads_number(ThreadId tid);
 ThreadProfile *threads_profile(ThreadId tid);
 ThreadSettings *threads_settings(ThreadId tid);
 ThreadSettings *threads_selected_settings(void);

@@ -10,6 +10,7 @@
 typedef struct {
     void *owner;
     const void *access;
+    void *data;
 } Loader;
 
 // `level` is 0 for I1 and D1, and 1 for LL. `access_cost` is 1000 / the number of uses.

@@ -91,9 +91,19 @@ static Name *shown_name(FunctionKey key, const Source *source)
                                          : symbol_name_without_suffixes(start);
 }
 
+static void find_allocator(const Allocator **allocator, const XArray *names)
+{
+    for (Word i = 0; !*allocator && i < VG_(sizeXA)(names); i++) {
+        const HChar *name = ELEMENT(Name *, names, i)->text;
+        *allocator = allocators_find(name);
+        if (!*allocator && options.follows_heap)
+            *allocator = allocators_find_freeing(name);
+    }
+}
+
 static void apply_rules(Function *function, Name *own_name)
 {
-    if (!function_rules_count() && !options.collect_alloc)
+    if (!function_rules_count() && !options.collect_alloc && !options.follows_heap)
         return;
     XArray *names = NEW_ARRAY(Name *);
     VG_(addToXA)(names, &function->symbol->name);
@@ -102,10 +112,8 @@ static void apply_rules(Function *function, Name *own_name)
     if (own_name && function->object->info)
         symbol_add_aliases(function->object, function->range.start, names);
     function_rules_apply(&function->symbol->options, names, function->object->path);
-    const Allocator **allocator = &function->symbol->options.allocator;
-    for (Word i = 0;
-         options.collect_alloc && !function->is_stub && !*allocator && i < VG_(sizeXA)(names); i++)
-        *allocator = allocators_find(ELEMENT(Name *, names, i)->text);
+    if ((options.collect_alloc || options.follows_heap) && !function->is_stub)
+        find_allocator(&function->symbol->options.allocator, names);
     VG_(deleteXA)(names);
 }
 

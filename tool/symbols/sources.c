@@ -4,6 +4,7 @@
 #include "tool/base/keyed_table.h"
 #include "tool/base/options.h"
 #include "tool/symbols/helper.h"
+#include "tool/symbols/libraries.h"
 #include "tool/symbols/symbol_names.h"
 
 // The helper is told of code in batches of this many functions, since each costs a system call.
@@ -233,4 +234,36 @@ void sources_match_inlined_functions(void)
             inlined_symbol(origin_at(&reply, calls[j].origin, files, object));
         VG_(free)(files);
     }
+}
+
+// Code without lines in a program that has some is a library's that was linked statically.
+SourceFrame sources_own_frame_at(Object *object, Addr address, Name *outermost)
+{
+    if (libraries_have_object(object->path))
+        return (SourceFrame){0};
+    Reply reply = {.answer.lacks_dwarf = True};
+    if (object->file_id)
+        reply = ask_for_calls(&(SourceRecord){.key = {object, {address, address + 1}}});
+    Name **files = files_of(&reply);
+    const LineSpan *line = reply.answer.sizes[PART_LINES] ? reply.parts[PART_LINES] : NULL;
+    const CallSpan *span = reply.answer.sizes[PART_SPANS] ? reply.parts[PART_SPANS] : NULL;
+    SourceFrame frame = {
+        .line = {line ? files[line->file] : names_unknown(), line ? line->line : 0}};
+    for (UInt number = span ? span->call : 0; number && !frame.function;) {
+        const InlinedCall *call = (const InlinedCall *)reply.parts[PART_CALLS] + number - 1;
+        Name *name = name_of(origin_at(&reply, call->origin, files, object));
+        if (libraries_have_function(name, frame.line.file))
+            frame.line = (SourceLine){files[call->file], call->line};
+        else
+            frame.function = name;
+        number = call->parent;
+    }
+    VG_(free)(files);
+    Bool lacks_line = frame.line.file == names_unknown();
+    if (!frame.function && !libraries_have_function(outermost, frame.line.file) &&
+        (!lacks_line || reply.answer.lacks_dwarf))
+        frame.function = outermost;
+    if (lacks_line)
+        frame.line.file = NULL;
+    return frame;
 }

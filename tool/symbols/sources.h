@@ -17,4 +17,14 @@ void sources_wait(void);
 // Without --inline-frames: shows the rules the functions that are inlined in the code that ran.
 void sources_match_inlined_functions(void);
 
+// A function, and the line that it is running.
+typedef struct {
+    Name *function;
+    SourceLine line; // with no file if it is unknown
+} SourceFrame;
+
+// Asks which of the functions that run at the address, inlined or not, is the innermost that no
+// standard library has. `outermost` is the symbol's name. The function is NULL if there is none.
+SourceFrame sources_own_frame_at(Object *object, Addr address, Name *outermost);
+
 #endif
