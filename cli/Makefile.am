@@ -47,7 +47,8 @@ dist_man_MANS = \
 	man/arcgrind.1 man/arcgrind-run.1 man/arcgrind-report.1 man/arcgrind-annotate.1 \
 	man/arcgrind-diff.1 man/arcgrind-merge.1 man/arcgrind-workers.1 man/arcgrind-flame.1 \
 	man/arcgrind-export.1 man/arcgrind-control.1 man/arcgrind-as-callgrind.1 \
-	man/arcgrind-paths.1 man/arcgrind-html.1 man/arcgrind-trend.1 man/arcgrind-cargo.1
+	man/arcgrind-paths.1 man/arcgrind-html.1 man/arcgrind-trend.1 man/arcgrind-cargo.1 \
+	man/arcgrind-data.1
 
 completiondir = $(datadir)/bash-completion/completions
 
@@ -72,7 +73,7 @@ sanitized_CFLAGS = $(AM_CFLAGS) $(SANITIZE_CFLAGS)
 sanitized_LDADD = $(arcgrind_LDADD)
 
 TESTS = \
-	tests/whole_run_test.py \
+	tests/whole_run_test.py tests/data_test.py tests/data_page_test.py tests/peaks_test.py \
 	tests/cargo_test.py tests/history_test.py tests/interpreters_test.py \
 	tests/scripts_test.py tests/trend_test.py \
 	tests/flame_page_test.py tests/page_use_test.py tests/callees_test.py \

@@ -15,6 +15,7 @@ extern const Command annotate_command;
 extern const Command as_callgrind_command;
 extern const Command cargo_command;
 extern const Command control_command;
+extern const Command data_command;
 extern const Command diff_command;
 extern const Command export_command;
 extern const Command flame_command;

@@ -34,6 +34,8 @@ static int merge(int argc, char **argv)
     if (is_read && profile->path_without_stacks && profile->tree.nodes.count > 0)
         message("warning: %s has no stacks, so those of the other files are left out",
                 profile->path_without_stacks);
+    if (is_read && profile->data.part_count > 0 && !profile_has_whole_data(profile))
+        message("warning: some parts lack misses by data, so those of the others are left out");
     if (is_read) {
         Output output = output_open(path);
         writer_write(output.stream, profile);

@@ -254,6 +254,8 @@ static void write_extensions(const Writer *writer)
     }
     for (size_t i = 0; i < profile->sources.count; i++)
         profile_write_source(writer->out, map_at(&profile->sources, i));
+    if (profile_has_whole_data(profile))
+        data_write(writer->out, &profile->data, profile->events.count);
     if (!profile->path_without_stacks)
         write_stacks(writer, &profile->tree);
 }

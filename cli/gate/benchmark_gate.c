@@ -56,8 +56,7 @@ Figures benchmark_gate_figures(const BenchmarkGate *gate, const BenchmarkPair *p
                                const GatedEvent *event)
 {
     Subject subject = subject_of(gate, pair);
-    return (Figures){{metric_value(&event->old, subject.old), subject.old_calls},
-                     {metric_value(&event->new, subject.new), subject.new_calls}};
+    return limits_figures(event, &subject);
 }
 
 // Work that is new in a child process belongs to calls that were there before, so it is judged.
@@ -81,7 +80,8 @@ static void check_calls(const BenchmarkPair *pair)
     for (size_t i = 0; after > 0 && after < before && i < pair->verdicts.count; i++) {
         const Verdict *verdict = &pair->verdicts.items[i];
         Figures each = {{verdict->figures.old.cost, before}, {verdict->figures.new.cost, after}};
-        if (figures_exceed(each, each.old.cost, verdict->limit, verdict->event->floor))
+        if (!metric_is_peak(&verdict->event->new) &&
+            figures_exceed(each, each.old.cost, verdict->limit, verdict->event->floor))
             fail("a gate cannot judge %s: its calls fell from %" PRIu64 " to %" PRIu64
                  ", and each costs more; use --per-call, or --allow-missing",
                  benchmark_name(pair->new), before, after);
@@ -95,12 +95,12 @@ static void check_evidence(const BenchmarkGate *gate, const BenchmarkPair *pair)
         evidence_refuse_empty(gate->new->whole, name);
     if (pair->outcome == OUTCOME_PASSED && !gate->listing.is_per_call && !gate->allows_missing)
         check_calls(pair);
-    OtherThreads old =
-        evidence_other_threads(name, gate->old->whole, pair->old->costs,
-                               (Quotient){pair->old->other_threads, pair->figures.old.calls});
-    OtherThreads new =
-        evidence_other_threads(name, gate->new->whole, pair->new->costs,
-                               (Quotient){pair->new->other_threads, pair->figures.new.calls});
+    OtherThreads old = evidence_other_threads(
+        name, gate->old->whole, pair->old->costs,
+        (Quotient){pair->old->other_threads, divisor_of(gate, gate->old, pair->old)});
+    OtherThreads new = evidence_other_threads(
+        name, gate->new->whole, pair->new->costs,
+        (Quotient){pair->new->other_threads, divisor_of(gate, gate->new, pair->new)});
     evidence_check_other_threads(&old, &new, &pair->verdicts);
 }
 
@@ -115,8 +115,8 @@ static void explain(const BenchmarkGate *gate, BenchmarkPair *pair)
     }
     if (!failure && (limits_have_gate(gate->limits) || !has_changed))
         return;
-    pair->changes = changes_new(pair->old->profile, pair->figures.old.calls, pair->new->profile,
-                                pair->figures.new.calls);
+    pair->changes = changes_new(pair->old->profile, divisor_of(gate, gate->old, pair->old),
+                                pair->new->profile, divisor_of(gate, gate->new, pair->new));
     changes_list(pair->changes, gate->limits, event, &gate->listing, NULL);
     if (failure)
         changes_trace_to_own_code(pair->changes);

@@ -67,8 +67,9 @@ static Quotient quotient_of(const Side *side, const Metric *metric, const Functi
     if (calls == 0)
         fail("%s has no call of %s, so it has no cost per call", side->profile->first_path,
              function->symbol.name);
-    return (Quotient){metric_value(metric, is_inclusive ? function->inclusive : function->self),
-                      calls};
+    uint64_t cost = metric_value(metric, is_inclusive ? function->inclusive : function->self);
+    // Other events take their divisor from this quotient, so a peak has to keep it.
+    return (Quotient){metric_is_peak(metric) ? cost * calls : cost, calls};
 }
 
 static Figures measure(const Changes *changes, Pair pair, const GatedEvent *event,

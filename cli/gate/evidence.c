@@ -105,7 +105,8 @@ void evidence_check_pair(const Profile *old, const Profile *new, Scrutiny scruti
 static bool counts_allocations(const Metric *metric, const Events *events)
 {
     for (size_t i = 0; i < metric->count; i++) {
-        if (text_after(events->names[i], "Alloc") && metric->weights[i] != metric->deductions[i])
+        if ((text_after(events->names[i], "Alloc") || events->names[i] == name_of(PEAK_EVENT)) &&
+            metric->weights[i] != metric->deductions[i])
             return true;
     }
     return false;

@@ -197,6 +197,13 @@ static const Limit *choose_limit(const Limits *limits, const GatedEvent *event,
     return chosen;
 }
 
+Figures limits_figures(const GatedEvent *event, const Subject *subject)
+{
+    bool is_peak = metric_is_peak(&event->new);
+    return (Figures){{metric_value(&event->old, subject->old), is_peak ? 1 : subject->old_calls},
+                     {metric_value(&event->new, subject->new), is_peak ? 1 : subject->new_calls}};
+}
+
 Verdicts limits_judge(Limits *limits, const Subject *subject)
 {
     limits_notice(limits, subject);
@@ -206,8 +213,7 @@ Verdicts limits_judge(Limits *limits, const Subject *subject)
         const Limit *limit = choose_limit(limits, event, subject);
         if (!limit)
             continue;
-        Figures figures = {{metric_value(&event->old, subject->old), subject->old_calls},
-                           {metric_value(&event->new, subject->new), subject->new_calls}};
+        Figures figures = limits_figures(event, subject);
         uint64_t base = metric_value(&event->old, subject->base ? subject->base : subject->old);
         bool has_failed = limits->are_budgets
                               ? figures_is_above(figures.new, limit->value)

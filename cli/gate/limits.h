@@ -75,6 +75,8 @@ void limits_notice(Limits *limits, const Subject *subject);
 // Ends the command if a limit names nothing that was noticed. `kind` is what it might have named.
 void limits_check_matched(const Limits *limits, const char *kind);
 
+Figures limits_figures(const GatedEvent *event, const Subject *subject);
+
 // Notices the subject, and gives a verdict for each event that has a limit for it.
 Verdicts limits_judge(Limits *limits, const Subject *subject);
 

@@ -2,6 +2,7 @@
 #include "html/profile_page.h"
 
 #include "base/numbers.h"
+#include "html/data_tables.h"
 #include "html/excerpts.h"
 #include "html/listings.h"
 #include "html/part_tables.h"
@@ -163,6 +164,7 @@ static void write_part(Page *page, const RunFunctions *run, const RecordedPart *
     for (size_t i = 0; i < recorded->profile->events.count; i++)
         json_count(json, NULL, recorded->profile->totals[i]);
     json_close(json, ']');
+    data_tables_write(&page->embedding, run, recorded->profile);
     Symbol program = part_program(part);
     part_tables_write(&page->embedding, run, recorded->profile, page->hiding,
                       page->has_several_programs ? &program : NULL);
@@ -187,6 +189,7 @@ static void write_runs(Page *page)
         json_bool(json, "isIncomplete",
                   recording->whole->traits[TRAIT_INCOMPLETE] ||
                       run_facts_have_unseen(&recording->whole->facts));
+        json_count(json, "peaks", recording->whole->facts.peaks);
         json_count(json, "decimals", recording->decimals);
         json_bool(json, "hasCalls", !recording->is_folded);
         json_open(json, "parts", '[');

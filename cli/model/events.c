@@ -48,6 +48,7 @@ const char *events_describe(const Events *events, Name name)
         {"Ge", "atomic instructions"},
         {"Allocs", "allocations"},
         {"AllocBytes", "bytes allocated"},
+        {PEAK_EVENT, "bytes that were live at the heap's peak"},
         {"sysCount", "system calls"},
         {"sysTime", "time in system calls"},
         {"sysCpuTime", "CPU time in system calls"},

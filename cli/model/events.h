@@ -12,6 +12,8 @@
 
 enum { MAX_EVENTS = 128 };
 
+#define PEAK_EVENT "PeakBytes"
+
 // What an "event:" line says about one event, recorded or derived.
 typedef struct {
     Name name;
@@ -39,6 +41,12 @@ typedef struct {
     Metric *items;
     size_t count;
 } Metrics;
+
+// A peak is that of the largest call, so it is never divided by the calls.
+static inline bool metric_is_peak(const Metric *metric)
+{
+    return metric->name == name_of(PEAK_EVENT);
+}
 
 // The place of a recorded event in cost arrays, or -1.
 int events_index(const Events *events, Name name);

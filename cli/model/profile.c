@@ -38,6 +38,7 @@ void profile_set_events(Profile *profile, const Name *names, size_t count)
     profile->sites = map_new(sizeof(Site), sizeof(SiteCost) + costs_size);
     profile->links = map_new(sizeof(LinkKey), sizeof(Link) + costs_size);
     profile->tree = call_tree_new(count);
+    profile->data = data_new(count);
 }
 
 static Map copy_of(const Map *map)
@@ -69,6 +70,7 @@ void profile_clear(Profile *profile)
     map_clear(&profile->sites);
     map_clear(&profile->links);
     call_tree_clear(&profile->tree);
+    data_clear(&profile->data);
 }
 
 void profile_free(Profile *profile)
@@ -145,6 +147,7 @@ Profile *profile_take_costs(Profile *profile)
     taken->sites = profile->sites;
     taken->links = profile->links;
     taken->tree = profile->tree;
+    taken->data = profile->data;
     profile_set_events(profile, taken->events.names, taken->events.count);
     profile_clear(profile);
     return taken;

@@ -5,6 +5,7 @@
 #define ARCGRIND_MODEL_PROFILE_H
 
 #include "model/call_tree.h"
+#include "model/data.h"
 #include "model/events.h"
 #include "model/run_facts.h"
 
@@ -117,6 +118,7 @@ typedef struct {
 typedef struct {
     unsigned kept_positions; // Sites and links are kept only if this is not empty.
     bool keeps_stacks;
+    bool keeps_each_peak; // And not only the largest of a benchmark's calls.
     unsigned positions_in_all;
     unsigned positions_in_any;
     bool traits[TRAIT_KINDS];
@@ -139,6 +141,7 @@ typedef struct {
     Map contexts, arcs, sites, links;
     Map build_ids, sources;
     CallTree tree;
+    DataSet data;
 } Profile;
 
 Profile *profile_new(unsigned kept);
@@ -155,7 +158,8 @@ void profile_clear(Profile *profile);
 // Moves all costs to a new profile.
 Profile *profile_take_costs(Profile *profile);
 
-// Adds all but the stacks. The other must have kept positions, and have the same events.
+// Adds all but the stacks and the data. The other must have kept positions, and have the same
+// events.
 void profile_add_profile(Profile *profile, const Profile *other);
 
 // Adds only the totals, self costs, arcs and build ids. The other must have the same events.
@@ -177,6 +181,11 @@ bool profile_has_whole_stacks(const Profile *profile);
 
 // Returns whether every part had stacks, and otherwise prints a message.
 bool profile_check_stacks(const Profile *profile);
+
+static inline bool profile_has_whole_data(const Profile *profile)
+{
+    return profile->data.part_count > 0 && profile->data.part_count == profile->part_count;
+}
 
 bool profile_is_empty(const Profile *profile);
 

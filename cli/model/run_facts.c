@@ -13,6 +13,7 @@
 #define KILLED_CHILD_COMMENT "# killed-child"
 #define UNSEEN_COMMENT "# unseen="
 #define EXCLUDED_COMMENT "# excluded="
+#define PEAKS_COMMENT "# peaks="
 #define SKIPPED_COMMENT "# skipped="
 #define OTHER_THREADS_COMMENT "# other-threads="
 
@@ -89,6 +90,8 @@ bool run_facts_read_comment(RunFacts *facts, const char *line)
     }
     if ((value = text_after(line, EXCLUDED_COMMENT)))
         return parse_number(value, &facts->excluded);
+    if ((value = text_after(line, PEAKS_COMMENT)))
+        return parse_number(value, &facts->peaks);
     if ((value = text_after(line, SKIPPED_COMMENT)))
         facts->skipped = name_of(value);
     if ((value = text_after(line, UNSEEN_COMMENT)))
@@ -117,6 +120,7 @@ void run_facts_add(RunFacts *run, const RunFacts *part, ProcessRole role)
         run->exit_status = part->exit_status;
     }
     run->excluded = saturating_add(run->excluded, part->excluded);
+    run->peaks = saturating_add(run->peaks, part->peaks);
     run->skipped = run->skipped ? run->skipped : part->skipped;
     run->unseen_allocator = run->unseen_allocator ? run->unseen_allocator : part->unseen_allocator;
     run->other_threads = saturating_add(run->other_threads, part->other_threads);
@@ -136,6 +140,8 @@ void run_facts_write(FILE *out, const RunFacts *facts)
         fprintf(out, OTHER_THREADS_COMMENT "%" PRIu64 "\n", facts->other_threads);
     if (facts->excluded > 0)
         fprintf(out, EXCLUDED_COMMENT "%" PRIu64 "\n", facts->excluded);
+    if (facts->peaks > 1)
+        fprintf(out, PEAKS_COMMENT "%" PRIu64 "\n", facts->peaks);
     if (facts->skipped)
         fprintf(out, SKIPPED_COMMENT "%s\n", facts->skipped);
     if (facts->unseen_allocator)

@@ -49,6 +49,7 @@ typedef struct {
     uint64_t exit_status;             // Of the first process.
     uint64_t other_threads;           // Instructions that ran beside a benchmark, uncounted.
     uint64_t excluded;                // Instructions that a benchmark ran and left out.
+    uint64_t peaks;                   // How many have been added up in PeakBytes.
     Name skipped;                     // A benchmark that its harness gave up on, or NULL.
     Name unseen_allocator;            // Why allocations were not counted, or NULL.
     Name conditions[CONDITION_KINDS]; // Each is NULL if no part states it.

@@ -38,7 +38,7 @@ function showFilters(address) {
 
 /** @param {number} chosen @param {import("./costs.js").FunctionCosts} costs @param {number} whole */
 function showChosen(chosen, costs, whole) {
-  element("chosen").hidden = currentView() === VIEWS[0] || functions.length === 0;
+  element("chosen").hidden = currentView() === VIEWS[0] || currentView().name === "data" || functions.length === 0;
   if (functions.length === 0) return;
   const { name, file, object } = functions[chosen];
   element("chosen-name").textContent = captionOf(chosen, HEADING_ROOM);
@@ -104,6 +104,9 @@ export function setUpHeader() {
     : data.command.slice(`${data.command} `.startsWith(`${data.title} `) ? data.title.length : 0);
   element("warnings").append(...data.runs.filter((run) => run.isIncomplete)
     .map((run) => note(`${run.name} is incomplete, so some of its cost is missing.`)));
+  element("warnings").append(...data.runs.filter((run) => run.peaks > 1)
+    .map((run) => note(`PeakBytes of ${run.name} is a sum of ${run.peaks} peaks, and so an upper bound.`)));
+  element("last-view").textContent = String(VIEWS.length);
   element("hide-title").textContent = data.hiding.title;
   element("event").append(...data.metrics.map(({ name, description }) =>
     new Option(description ? `${name}: ${description}` : name, name)));

@@ -29,6 +29,28 @@ interface Part {
   nodeCount: number;
   instructions?: TableId;
   transfers?: TableId;
+  // JSON: a MissTable.
+  misses?: TableId;
+}
+
+interface DataRow {
+  kind: string;
+  name: string;
+  title: string;
+  file: string;
+  line: number;
+  type: string | null;
+  typeFrom: string | null;
+  size: number;
+}
+
+interface MissTable {
+  lineSize: number;
+  rows: DataRow[];
+  // Row, offset, size and name.
+  fields: [number, number, number, string][];
+  // Row, offset, function, bytes loaded, bytes unused, and then each recorded event.
+  costs: number[][];
 }
 
 // Its address, length, function, file, line and text, and the target of its jump or 0.
@@ -47,6 +69,8 @@ interface Routine {
 interface Run {
   name: string;
   isIncomplete: boolean;
+  // How many have been added up in PeakBytes.
+  peaks: number;
   // Its costs are in units of 10^-decimals.
   decimals: number;
   hasCalls: boolean;

@@ -2,6 +2,7 @@
 // The views of the page, in the order of their tabs and keys.
 import { readAddress } from "./address.js";
 import { assemblyView } from "./assembly_view.js";
+import { dataView, hasData } from "./data_view.js";
 import { flameView } from "./flame_views.js";
 import { sourceView } from "./source_view.js";
 import { callsView, functionsView } from "./table_views.js";
@@ -30,6 +31,7 @@ export const VIEWS = [
   { name: "inverted", title: "Inverted", show: flameView, isOfWhole: true },
   { name: "source", title: "Source", show: sourceView, isListing: true },
   { name: "assembly", title: "Assembly", show: assemblyView, isListing: true },
+  ...(hasData ? [{ name: "data", title: "Data", show: dataView, isOfWhole: true, isListing: true }] : []),
 ];
 
 export function currentView() {

@@ -68,6 +68,7 @@ bool benchmarks_read(Benchmarks *benchmarks, char *const *paths, size_t count, G
                      Hiding *hiding)
 {
     Profile *whole = profile_new(hiding ? visible_needs(hiding) : NO_POSITIONS);
+    whole->keeps_each_peak = grouping == GROUP_BY_CALL;
     *benchmarks = (Benchmarks){whole, map_new(sizeof(BenchmarkKey), sizeof(Benchmark))};
     Sorter sorter = {&benchmarks->rows, grouping, hiding, map_new(sizeof(Name), sizeof(CallCount))};
     bool is_read = reader_add_files(whole, paths, count, &(PartListener){sort_part, &sorter});

@@ -76,6 +76,7 @@ static bool read_profile(Reading *reading, Lines lines, const char *first_line)
     list_free(&reader.source.lines);
     free(reader.stacks.frames.items);
     free(reader.stacks.path.items);
+    free(reader.data.functions.items);
     return lines_close(&reader.lines);
 }
 
@@ -107,11 +108,22 @@ static bool is_placeholder(const RunFiles *files, size_t index)
     return false;
 }
 
+// Some commands read a profile twice.
+static void tell_of_peaks(const Profile *profile, Name path)
+{
+    static Name last_told;
+    if (profile->facts.peaks <= 1 || path == last_told)
+        return;
+    last_told = path;
+    message("%s: the total of " PEAK_EVENT " is a sum of %s peaks, and so an upper bound", path,
+            number_grouped(profile->facts.peaks).text);
+}
+
 bool reader_add_mixed_files(Profile *profile, char *const *paths, size_t count,
                             const PartListener *listener, FileTaker *take)
 {
-    Reading reading = {profile, listener, ledger_new(), label_chooser_new()};
     RunFiles files = run_files_find(paths, count);
+    Reading reading = {profile, listener, ledger_new(), label_chooser_new(), {.files = &files}};
     bool is_read = true;
     for (size_t i = 0; is_read && i < files.count; i++) {
         const RunFile *file = &files.items[i];
@@ -125,6 +137,9 @@ bool reader_add_mixed_files(Profile *profile, char *const *paths, size_t count,
     if (is_read)
         ledger_close(&reading.ledger, profile);
     is_read = is_read && label_chooser_check(&reading.chooser, paths[0]);
+    if (is_read)
+        tell_of_peaks(profile, name_of(paths[0]));
+    map_clear(&reading.peaks.largest);
     map_clear(&reading.chooser.calls);
     ledger_free(&reading.ledger);
     free(files.items);

@@ -52,6 +52,8 @@ bool reader_scan_costs(Reader *reader, const char *text, uint64_t *costs)
             return lines_reject(&reader->lines, "more counts than 'events:' has events");
         costs[reader->columns[column]] = count;
     }
+    if (reader->dropped_event)
+        costs[reader->dropped_event - 1] = 0;
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "read/reader_body.h"
+#include "read/reader_data.h"
 #include "read/reader_run.h"
 #include "read/reader_scripts.h"
 
@@ -147,6 +148,8 @@ bool reader_comment_line(Reader *reader, const char *line)
         return true;
     if ((value = text_after(line, "# build-id=")))
         return read_build_id(reader, value);
+    if ((value = text_after(line, "# data")))
+        return reader_data_line(reader, value);
     if ((value = text_after(line, REVISION_COMMENT)))
         return read_revision(reader->reading->profile, value);
     if ((value = text_after(line, SOURCE_COMMENT)))

@@ -3,6 +3,7 @@
 
 #include "read/reader_body.h"
 #include "read/reader_callees.h"
+#include "read/reader_data.h"
 #include "read/reader_extensions.h"
 #include "read/reader_producers.h"
 #include "read/reader_run.h"
@@ -82,7 +83,7 @@ static bool accept_part(Reader *reader)
             return lines_reject(&reader->lines, "the total of %s needs more than 64 bits",
                                 profile->events.names[i]);
     }
-    if (!reader_end_stacks(reader))
+    if (!reader_end_stacks(reader) || !reader_end_data(reader))
         return false;
     reader_end_source(reader);
     reader_add_waiting_calls(reader);

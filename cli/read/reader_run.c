@@ -66,12 +66,31 @@ static void follow_process(Reader *reader, const char *trigger)
     process->is_at_exec = strcmp(trigger, "exec") == 0;
 }
 
+// Whoever asks for single calls gets the peak of each.
+static void choose_peak(Reader *reader)
+{
+    int event = events_index(&reader->profile->events, name_of(PEAK_EVENT));
+    if (event >= 0 && reader->has_summary && !reader->profile->keeps_each_peak &&
+        !(label_choice && strstr(label_choice, " #")) &&
+        !peak_chooser_wants(&reader->reading->peaks, &reader->part, reader->summary[event]))
+        reader->dropped_event = (size_t)event + 1;
+}
+
+static void count_peaks(Reader *reader)
+{
+    int event = events_index(&reader->profile->events, name_of(PEAK_EVENT));
+    bool has_peak =
+        event >= 0 && reader->sums[event] > 0 && reader->profile == reader->reading->profile;
+    reader->part.facts.peaks = has_peak ? larger(reader->part.facts.peaks, 1) : 0;
+}
+
 bool reader_run_place_part(Reader *reader)
 {
     Part *part = &reader->part;
     if (reader->has_placed_part)
         return true;
     reader->has_placed_part = true;
+    choose_peak(reader);
     complete_label(reader, part->trigger ? part->trigger : "");
     if (!part->command)
         part->command = reader->command;
@@ -104,6 +123,7 @@ void reader_run_end_part(Reader *reader)
 {
     const Part *part = &reader->part;
     Profile *profile = reader->reading->profile;
+    count_peaks(reader);
     if (origin_is_known(&part->origin)) {
         ledger_add_part(&reader->reading->ledger, part, reader->sums[0] > 0, profile);
         return;
@@ -123,5 +143,6 @@ void reader_run_forget_part(Reader *reader)
     reader->part.label = reader->part.command = NULL;
     reader->part.origin = (Origin){0};
     reader->part.facts = (RunFacts){0};
+    reader->dropped_event = 0;
     reader->has_label_calls = reader->has_placed_part = false;
 }

@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "read/label_choice.h"
 #include "read/ledger.h"
+#include "read/peak_choice.h"
 
 typedef enum {
     PRODUCER_UNNAMED, // The file has no "creator:" line, and may have been written by hand.
@@ -50,6 +51,15 @@ typedef struct {
     uint64_t sums[MAX_EVENTS];
 } StackScope;
 
+// Where the reading of a part's misses by data stands.
+typedef struct {
+    bool has_begun;
+    DataRow row;       // Its kind is NULL before the first.
+    Symbol function;   // The object and the file in force.
+    Numbers functions; // For each so far, its number in the profile's data.
+    uint64_t sums[MAX_EVENTS];
+} DataScope;
+
 // For parts that do not state their origin: what those so far say of the end of the process that
 // wrote the last one.
 typedef struct {
@@ -73,6 +83,7 @@ typedef struct {
     const PartListener *listener; // Or NULL.
     Ledger ledger;
     LabelChooser chooser;
+    PeakChooser peaks;
 } Reading;
 
 typedef struct {
@@ -98,12 +109,14 @@ typedef struct {
     uint64_t sums[MAX_EVENTS];
     uint64_t summary[MAX_EVENTS];
     bool has_summary;
-    Name early_totals; // The value of a "totals:" line that did not end the part, or NULL.
+    Name early_totals;    // The value of a "totals:" line that did not end the part, or NULL.
+    size_t dropped_event; // Plus one: that whose counts are read as 0 in this part. Or 0.
     bool has_label_calls;
     bool has_placed_part; // It is known whether this part is wanted.
 
     Scope scope;
     StackScope stacks;
+    DataScope data;
     SourceScope source;
     ProcessScope process;
     Map aliases;

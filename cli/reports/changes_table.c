@@ -43,6 +43,8 @@ void changes_print_heading(const Profile *old, const Profile *new, const Limits 
         print_figures((Figures){{metric_value(&event->old, old->totals), 1},
                                 {metric_value(&event->new, new->totals), 1}},
                       screen);
+        if (metric_is_peak(&event->new) && (old->facts.peaks > 1 || new->facts.peaks > 1))
+            fputs(", where a sum of peaks is an upper bound", screen->out);
         if (i == 0 && (old->facts.excluded > 0 || new->facts.excluded > 0))
             fprintf(screen->out, ", without %s -> %s excluded instructions",
                     number_grouped(old->facts.excluded).text,

@@ -11,10 +11,8 @@ enum { ROWS = 5, MOST_EVENTS = 4 };
 
 // The first of each decides the order.
 static const char *const groups[][MOST_EVENTS] = {
-    {"SpLoss1", "AcCost1", "SpLoss2", "AcCost2"},
-    {"DLdmw", "DLdmr", "ILdmr"},
-    {"Allocs", "AllocBytes"},
-    {"Ge"},
+    {"SpLoss1", "AcCost1", "SpLoss2", "AcCost2"}, {"DLdmw", "DLdmr", "ILdmr"},
+    {"Allocs", "AllocBytes", PEAK_EVENT},         {"Ge"},
     {"sysCount", "sysTime", "sysCpuTime"},
 };
 

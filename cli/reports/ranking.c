@@ -80,7 +80,9 @@ void ranking_print_heading(const Profile *profile, const Metrics *metrics, const
     for (const Metric *metric = metrics->items; metric < metrics->items + metrics->count;
          metric++) {
         Number count = number_grouped(metric_value(metric, profile->totals));
-        char *total = string_format("%s %s", count.text, metric->name);
+        bool is_bound = profile->facts.peaks > 1 && metric_is_peak(metric);
+        char *total =
+            string_format("%s %s%s", count.text, metric->name, is_bound ? ", an upper bound" : "");
         screen_field(screen, "Total:", total);
         free(total);
     }

@@ -122,6 +122,35 @@ def stack_profile(stacks, events="Ir", header="", files=None):
     return text + f"totals: {total(())}\n"
 
 
+def data_profile(header="", misses=600, line=12):
+    """A part with misses by data. `misses` are those of move() on the field x."""
+    return f"# arcgrind-format=2\n{header}" + dedent(f"""
+        events: Ir D1mr D1mw DLmr DLmw
+        fl=a.c
+        fn=move
+        1 5000 {misses} 0 10
+        fn=main
+        2 5000 400
+        # data=64
+        # data-fl=a.c
+        # data-fn=move
+        # data-fn=main
+        # data-row=heap load
+        # data-place={line} a.c
+        # data-type=128 body
+        # data-type-from=the pointer p
+        # data-field=0 8 x
+        # data-field=8 64 name
+        # data-field=72 16 <b>
+        # data-cost=0 1 6400 4800 0 {misses} 0 10
+        # data-cost=72 2 0 0 0 300
+        # data-row=variable table
+        # data-place=3 a.c
+        # data-cost=4096 2 0 0 0 100
+        totals: 10000 {misses + 400} 0 10 0
+        """)
+
+
 class Case(unittest.TestCase):
     maxDiff = None
 
