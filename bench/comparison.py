@@ -32,7 +32,7 @@ class Comparison:
 
     def _run_of(self, tool: str, workload: Workload, command: list[str]) -> Run:
         if tool == PLAIN:
-            return Run("arcgrind", [], command)
+            return Run("arcgrind", self.mode.plain_options, command)
         options = [option.format(entry=workload.entry) for option in self.mode.options]
         if tool == THROUGH_VEX:
             return Run("arcgrind", [*options, "--direct=no"], command)

@@ -56,6 +56,7 @@ class Mode:
     options: Sequence[str]  # {entry} stands for the workload's entry function
     targets: Sequence[Target] = ()
     tools: Sequence[str] = (NATIVE, "none", "callgrind", "arcgrind")
+    plain_options: Sequence[str] = ()  # those of the options that the plain run has too
 
 
 # The geometry is explicit because the two tools have different defaults.
@@ -103,6 +104,10 @@ MODES = {
     "stacks": Mode(["--stacks-out-file=stacks"], [Target(OVER_PLAIN, at_most(1.3))], ONLY_OURS),
     "tree": Mode(["--stacks=yes"], [], ONLY_OURS),
     "alloc": Mode(["--collect-alloc=yes"], [Target(OVER_PLAIN, at_most(1.2))], ONLY_OURS),
+    "heap": Mode(["--collect-heap=yes"], [Target(OVER_PLAIN, at_most(1.4), holds_for_each=True)],
+                 ONLY_OURS),
+    "data": Mode([*CACHE, "--collect-data=yes"],
+                 [Target(OVER_PLAIN, at_most(1.4), holds_for_each=True)], ONLY_OURS, CACHE),
     "inline": Mode(["--inline-frames=yes"], [], ONLY_OURS),
     "off": Mode(["--instr-atstart=no"], [Target(OVER_NONE, at_most(NOISE))], ("none", "arcgrind")),
     "wb": Mode([*CACHE, "--simulate-wb=yes"], NEVER_SLOWER),

@@ -16,6 +16,10 @@ FLAT_MEMORY = at_most(1.1)
 # Start-up varies by about this many seconds, so a smaller difference says nothing.
 NOISE = 0.05
 
+FOLLOW_BLOCKS = ["--collect-heap=yes", "--collect-data=yes"]
+LIVE_BLOCKS = 10_000_000
+BYTES_PER_BLOCK = at_most(64)
+
 
 @dataclass(frozen=True)
 class Check:
@@ -35,6 +39,8 @@ CHECKS = [
     Check("Memory by run length", "calls", "{}", 1_000_000, FLAT_MEMORY),
     Check("Memory by tail calls", "tail_calls", "{}", 2_000_000, FLAT_MEMORY),
     Check("Memory by abandoned fibers", "fibers", "{}", 10_000, FLAT_MEMORY),
+    Check("Memory by freed blocks, with the heap and data", "blocks", "10000 {}", 100, FLAT_MEMORY,
+          options=FOLLOW_BLOCKS),
     Check("Time by functions", "functions", "{} 0", 3000, LINEAR_TIME, "0 0", optimisation="-O0"),
     Check("Time of 20 million tail calls by operations in their loop", "long_loop", "{} 20000000",
           40, FLAT_TIME, "{} 1"),
@@ -63,6 +69,16 @@ def amount(check: Check, size: int, valgrind: Valgrind, inputs: Inputs) -> float
     return max(busy.seconds - usage(check.idle_arguments).seconds, NOISE)
 
 
+def check_live_blocks(valgrind: Valgrind, inputs: Inputs) -> None:
+    """The program's own memory is taken off, by a run that does not follow blocks."""
+    command = [inputs.c_program("blocks"), str(LIVE_BLOCKS), "1"]
+    usages = valgrind.best_of({"plain": Run("arcgrind", ["--cache-sim=yes"], command),
+                               "following": Run("arcgrind", FOLLOW_BLOCKS, command)})
+    each = (usages["following"].megabytes - usages["plain"].megabytes) * 2**20 / LIVE_BLOCKS
+    print(f"\n- {BYTES_PER_BLOCK.verdict(each)}: Bytes for each of {LIVE_BLOCKS:,} live blocks: "
+          f"{each:.0f} ({BYTES_PER_BLOCK})")
+
+
 def run_checks(valgrind: Valgrind, inputs: Inputs) -> None:
     print_header(["Check", "Size", "At that size", "At ten times", "Growth", "Target"])
     for check in CHECKS:
@@ -72,3 +88,4 @@ def run_checks(valgrind: Valgrind, inputs: Inputs) -> None:
         growth = large / small
         print_row([check.title, f"{check.size:,}", layout.format(small), layout.format(large),
                    f"{growth:.2f}", f"{check.bound.verdict(growth)} ({check.bound})"])
+    check_live_blocks(valgrind, inputs)
