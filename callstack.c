@@ -91,6 +91,27 @@ ULong callstack_instructions_before(void)
     return instructions_before;
 }
 
+void callstack_update_timeline(void)
+{
+    timeline_advance(instructions_before + running.clock[IR_INDEX]);
+}
+
+void callstack_note_times(void)
+{
+    if (!current || !current->times.thread)
+        return;
+    callstack_update_timeline();
+    call_times_note(&current->times, callstack_depth(current));
+}
+
+void callstack_cut_timeline(Bool is_left)
+{
+    callstack_note_times();
+    call_times_cut(&current->times, current->frames, callstack_depth(current));
+    if (is_left)
+        current->times.thread = NULL;
+}
+
 static void set_running_clock(const ULong *clock)
 {
     instructions_before += running.clock[IR_INDEX] - clock[IR_INDEX];
@@ -146,6 +167,7 @@ static void settle(CallStack *stack)
 void callstack_settle(const ThreadProfile *only)
 {
     counters_recall(NULL);
+    callstack_note_times();
     count_excluded();
     for (ListLink *link = unsettled, *next; link; link = next) {
         CallStack *stack = LIST_MEMBER(CallStack, unsettled, link);
@@ -158,6 +180,10 @@ void callstack_settle(const ThreadProfile *only)
 void callstack_destroy(CallStack *stack)
 {
     tl_assert(stack != current);
+    if (stack->times.thread)
+        call_times_cut(&stack->times, stack->frames, callstack_depth(stack));
+    if (stack->times.starts)
+        VG_(deleteXA)(stack->times.starts);
     settle(stack);
     for (Frame *frame = stack->top; options.has_paths && frame >= stack->frames;
          frame = frame_below(frame))
@@ -214,6 +240,7 @@ Call callstack_describe(const Frame *frame)
 // The provisional calls are made again, as real ones.
 static void start_collecting(void)
 {
+    callstack_note_times();
     current->is_collecting = True;
     set_running_clock(current->clock);
     Frame *frame = running.top;
@@ -389,6 +416,8 @@ void callstack_push(const Call *call, Context *caller)
     else if (caller && caller->key.profile != current->profile)
         caller = running.top->context;
     open_frame(add_frame(), call, caller);
+    if (!call->is_internal && sync_needs_call(call->function->symbol->options.sync))
+        running.top->flags |= FRAME_SYNCS;
     if (triggers) {
         running.top->flags |= FRAME_TRIGGERED;
         update_top();
@@ -399,6 +428,10 @@ void callstack_push(const Call *call, Context *caller)
 static UInt close_frame(void)
 {
     Frame *frame = running.top;
+    if (options.timeline) {
+        callstack_update_timeline();
+        call_times_close(&current->times, callstack_depth(current));
+    }
     charge(frame, callstack_clock(current));
     uncount(frame);
     running.top = frame_below(frame);
@@ -492,6 +525,8 @@ static void save_counts(void)
 
 void callstack_suspend(void)
 {
+    callstack_note_times();
+    timeline.running = NULL;
     save_counts();
     count_excluded();
     if (!current->is_collecting && !callstack_is_inside(current) && !is_excluding)
@@ -510,6 +545,8 @@ void callstack_resume(CallStack *stack, const ThreadSettings *settings)
     running.top = stack->top;
     running.limit = stack->end;
     set_running_clock(stack->clock);
+    if (options.timeline)
+        call_times_resume(&stack->times, thread->timeline);
     for (UInt i = 0; i < stack->saved_count; i++)
         *stack->saved_counts[i].active = stack->saved_counts[i].count;
     list_join(&unsettled, &stack->unsettled);

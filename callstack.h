@@ -10,7 +10,7 @@
 #define ARCGRIND_CALLSTACK_H
 
 #include "tool/base/list.h"
-#include "tool/runtime/frame.h"
+#include "tool/runtime/call_times.h"
 
 // A thread's settings, which hold for whichever stack it runs.
 typedef struct ThreadSettings {
@@ -21,6 +21,7 @@ typedef struct ThreadSettings {
     enum { NO_TIMER, TIMER_STOPPED, TIMER_RUNNING } timer;
     const struct ThreadSettings *excluded_with; // the thread whose call started it, or NULL
     Bool has_excluded_others;
+    TimelineThread *timeline; // with --timeline
 } ThreadSettings;
 
 // What an allocator was asked for, while its call is left out.
@@ -51,6 +52,7 @@ typedef struct {
     struct SavedCount *saved_counts;
     UInt saved_count;
     ListLink unsettled;
+    CallTimes times; // with --timeline
 } CallStack;
 
 typedef struct {
@@ -92,6 +94,12 @@ ExcludedRequest *callstack_excluded_request(void);
 void callstack_follow_profile(void);
 // After a change to the thread's other settings, to the profiles or to the program's code.
 void callstack_refresh(void);
+
+// For --timeline. The first brings the thread's clock up to date, and the others do so too.
+void callstack_update_timeline(void);
+void callstack_note_times(void);
+// Ends the open calls in the timeline. They go on at once, or else when the stack is resumed.
+void callstack_cut_timeline(Bool is_left);
 
 // These give NULL if no stack runs.
 Frame *callstack_running_top(void);

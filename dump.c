@@ -6,6 +6,7 @@
 #include "tool/output/extensions.h"
 #include "tool/output/file_header.h"
 #include "tool/output/inlines.h"
+#include "tool/output/timeline_lines.h"
 #include "tool/output/unseen_allocators.h"
 #include "tool/runtime/simulators.h"
 
@@ -262,6 +263,8 @@ void dump_part(Writer *writer, const ThreadProfile *profile, const Part *part, c
     for (const Context *context = profile->used; context; context = context->next_used)
         if (!context->key.host)
             write_context(&dump, context);
+    if (options.timeline && part->ends_image)
+        timeline_lines_write(writer);
     extensions_write(writer, profile);
     writer_format(writer, "\ntotals:%s\n", total_text);
 }

@@ -12,7 +12,9 @@
 #include "tool/control/fixed_random.h"
 #include "tool/control/parts.h"
 #include "tool/control/process.h"
+#include "tool/control/spinning.h"
 #include "tool/control/systime.h"
+#include "tool/control/timeline_process.h"
 #include "tool/control/unmatched_patterns.h"
 #include "tool/direct/direct.h"
 #include "tool/instrument/code_rights.h"
@@ -81,6 +83,8 @@ static void start_code(ThreadId tid, ULong blocks)
 {
     parts_note_blocks(blocks);
     threads_start_code(tid);
+    if (options.timeline)
+        spinning_code_starts(tid);
 }
 
 static void stop_code(ThreadId tid, ULong blocks)
@@ -88,6 +92,8 @@ static void stop_code(ThreadId tid, ULong blocks)
     threads_stop_code(tid);
     if (options.fixed_clock)
         fixed_clock_charge(tid);
+    if (options.timeline)
+        timeline_code_stopped(tid);
     control_code_stopped();
     direct_exits_apply(blocks);
     parts_note_blocks(blocks);
@@ -100,6 +106,8 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     direct_before_syscall(number, arguments);
     if (options.fixed_clock)
         clock_waits_before_syscall(tid, number, arguments);
+    if (options.timeline)
+        timeline_before_syscall(tid, number, arguments);
     ending_note_syscall(number, arguments);
     process_before_syscall(tid, number, arguments);
 }
@@ -113,6 +121,8 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
         clock_waits_after_syscall(tid, number, arguments, result);
         clock_readings_after_syscall(tid, number, arguments, result);
     }
+    if (options.timeline)
+        timeline_after_syscall(tid, number, arguments, result);
     fixed_random_after_syscall(tid, number, arguments, result);
     process_after_syscall(number);
 }

@@ -43,7 +43,7 @@ interpreter/python3:
 
 modules = $(wildcard $(1:%=$(top_srcdir)/%.c))
 shadow_stack = callstack events tool/runtime/triggers tool/model/arcs tool/base/keyed_table \
-	tests/unit/nothing_inlined
+	tool/model/timeline tool/runtime/call_times tests/unit/nothing_inlined tests/unit/no_timeline
 unit/callstack_test: $(call modules,$(shadow_stack))
 unit/classify_test: $(call modules,$(shadow_stack) $(addprefix tool/runtime/, \
 	call_chains classify stack_match stacks suspended tail_calls transfer))

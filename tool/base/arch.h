@@ -49,6 +49,22 @@ static inline Bool arch_ends_with_call(const UChar *end)
 }
 #endif
 
+#if !defined(VGA_x86)
+// Where the guest state has one of a call's first six arguments, from 0 on.
+static inline Int arch_argument_offset(UInt index)
+{
+#if defined(VGA_amd64)
+    static const Int offsets[] = {
+        offsetof(VexGuestArchState, guest_RDI), offsetof(VexGuestArchState, guest_RSI),
+        offsetof(VexGuestArchState, guest_RDX), offsetof(VexGuestArchState, guest_RCX),
+        offsetof(VexGuestArchState, guest_R8),  offsetof(VexGuestArchState, guest_R9)};
+    return offsets[index];
+#else
+    return (Int)(offsetof(VexGuestArchState, guest_X0) + index * sizeof(UWord));
+#endif
+}
+#endif
+
 // Whether the code before the address is a call.
 static inline Bool arch_follows_call(Addr address)
 {

@@ -6,6 +6,7 @@
 
 #include "tool/base/allocators.h"
 #include "tool/base/names.h"
+#include "tool/base/sync_functions.h"
 
 // What happens at the outermost call of a function.
 enum {
@@ -30,6 +31,7 @@ typedef struct {
     Bool is_skipped;
     UInt callers, recursion_levels;
     const Allocator *allocator; // if it is one, and an option needs to know
+    const SyncFunction *sync;   // with --timeline, if it is one
 } FunctionOptions;
 
 typedef enum { SET_TRIGGER, SKIP_FUNCTION, SKIP_OBJECT, SET_CALLERS, SET_RECURSION } RuleKind;

@@ -5,7 +5,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
-enum { NUMBERS = 25, TEXTS = 5 };
+enum { NUMBERS = 28, TEXTS = 5 };
 
 // In the option, each number is "NUMBER," and then each text is "LENGTH,TEXT".
 typedef struct {
@@ -27,7 +27,8 @@ static Fields fields_of(Inheritance *all)
          &all->has_new_root,    &all->is_excluded,       &all->fixed_time,
          &all->fixed_busy_time, &lineage->run_time,      &lineage->run_salt,
          &lineage->process,     &lineage->parent,        &lineage->children,
-         &lineage->parts},
+         &lineage->parts,       &all->timeline_thread,   &all->timeline_threads,
+         &all->timeline_clock},
         {&all->first_command, &all->directory, &profile->pattern, &stacks->pattern, &all->label}};
 }
 

@@ -39,9 +39,10 @@ typedef struct {
     const HChar *label; // of the benchmark that it is inside, or ""
     Long is_excluded;   // from that
     Long random_seed;
-    Long fixed_time, fixed_busy_time; // see fixed_clock.h
-    Long syscall_pass;                // see seccomp.h
-    Long has_new_root;                // see files.h
+    Long fixed_time, fixed_busy_time;                       // see fixed_clock.h
+    Long syscall_pass;                                      // see seccomp.h
+    Long has_new_root;                                      // see files.h
+    Long timeline_thread, timeline_threads, timeline_clock; // see timeline.h
 } Inheritance;
 
 // What the process that the user started begins with.

@@ -48,6 +48,9 @@ const Option option_table[] = {
      .needs = "--stacks-out-file"},
     {"--stacks-max-nodes", "20000000", "the most paths that are recorded",
      NUMBER(stacks_max_nodes, 1, OPTION_NO_LIMIT)},
+    {"--timeline", "no", "record when calls ran, and what threads waited for", SWITCH(timeline)},
+    {"--timeline-calls", "200000", "the most calls that it keeps",
+     NUMBER(timeline_calls, 100, 100000000), .needs = "--timeline"},
 
     {"--dump-every-bb", "0", "after every <n> basic blocks; 0 is never",
      NUMBER(dump_every_bb, 0, OPTION_NO_LIMIT),
@@ -239,6 +242,9 @@ void options_finish(void)
             options_refuse(option->name, "It needs %s.", option->needs);
 
     finish_benchmarks();
+
+    if (options.timeline && !options.instr_atstart)
+        options_refuse("--timeline=yes", "It does not go with --instr-atstart=no.");
 
     options.has_paths = options.stacks || options.stacks_file;
     if (options_is_given("--stacks-max-nodes") && !options.has_paths)

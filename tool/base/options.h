@@ -26,6 +26,8 @@ typedef struct {
     Bool collect_heap, collect_data, follows_heap; // the last for either of the others
     Bool has_benchmarks, bench_has_all_threads, fixed_random, fixed_cpu, fixed_clock;
     SystimeUnit systime;
+    Bool timeline;
+    Long timeline_calls;
     Bool separate_threads, skip_plt, skip_direct_rec, inline_frames, perf_map;
     DirectMode direct;
     Long direct_code_kb;

@@ -107,11 +107,16 @@ Int syscalls_rename(const HChar *from, const HChar *to)
     return (Int)syscalls_call(__NR_renameat, VKI_AT_FDCWD, (UWord)from, VKI_AT_FDCWD, (UWord)to);
 }
 
-ULong syscalls_milliseconds(vki_clockid_t clock)
+ULong syscalls_nanoseconds(vki_clockid_t clock)
 {
     struct vki_timespec time = {0};
     core_syscall(__NR_clock_gettime, clock, (UWord)&time, 0, 0);
-    return time.tv_sec * 1000ULL + time.tv_nsec / 1000000;
+    return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
+ULong syscalls_milliseconds(vki_clockid_t clock)
+{
+    return syscalls_nanoseconds(clock) / 1000000;
 }
 
 vki_sigset_t syscalls_pending_signals(void)

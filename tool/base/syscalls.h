@@ -31,6 +31,7 @@ Bool syscalls_is_link(const HChar *path);
 Int syscalls_unlink(const HChar *path);
 Int syscalls_rename(const HChar *from, const HChar *to);
 
+ULong syscalls_nanoseconds(vki_clockid_t clock);
 ULong syscalls_milliseconds(vki_clockid_t clock);
 vki_sigset_t syscalls_pending_signals(void);
 // Takes the signal away if it is pending now and was not `before`.

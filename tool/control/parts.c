@@ -5,6 +5,7 @@
 #include "pub_tool_options.h"
 #include "tool/control/ending.h"
 #include "tool/control/path_costs.h"
+#include "tool/control/timeline_process.h"
 #include "tool/model/path_contexts.h"
 #include "tool/model/thread_profiles.h"
 #include "tool/output/destinations.h"
@@ -187,8 +188,10 @@ UInt parts_next_number(void)
     return part.number;
 }
 
-void parts_note_child(ThreadId tid UNUSED)
+void parts_note_child(ThreadId tid)
 {
+    if (options.timeline)
+        timeline_note_fork(tid, part.lineage);
     part.lineage.children++;
 }
 
@@ -208,6 +211,8 @@ void parts_restart(void)
 static void write_everything(const HChar *trigger, Bool is_last)
 {
     UInt number = is_last ? 0 : part.number;
+    if (options.timeline)
+        timeline_end_image();
     simulators_finish();
     write_part(NULL,
                (Writing){.trigger = trigger,

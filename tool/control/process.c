@@ -8,6 +8,7 @@
 #include "pub_tool_vkiscnums.h"
 #include "tool/base/seccomp.h"
 #include "tool/base/syscalls.h"
+#include "tool/control/timeline_process.h"
 #include "tool/core/system.h"
 #include "tool/core/unwind_tables.h"
 #include "tool/control/benchmarks.h"
@@ -55,6 +56,8 @@ void process_forked_child(ThreadId tid)
     threads_keep_only(tid);
     if (options.collect_data)
         data_rows_begin_thread(tid, threads_number(tid));
+    if (options.timeline)
+        timeline_forked_child(tid);
     parts_restart();
     exclusions_enter_child(tid);
     benchmarks_enter_child();
@@ -92,6 +95,8 @@ static void before_exec(ThreadId tid, NextImage next)
     inheritance.label = inheritance.is_inside && label ? label->text : "";
     inheritance.is_excluded = exclusions_cover(tid);
     fixed_clock_hand_over(&inheritance);
+    if (options.timeline)
+        timeline_hand_over(threads_settings(tid)->timeline, &inheritance);
     inheritance.random_seed = fixed_random_hand_over(tid);
     inheritance.syscall_pass = seccomp_pass();
     turn_off_vgdb_after_change_of_user();

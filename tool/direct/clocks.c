@@ -191,6 +191,16 @@ void clocks_emit_count(Event event)
     mmx_arithmetic(MMX_ADD, lane->word, variable(&lane->one));
 }
 
+//     movq mm7, mm0;  psubq mm7, FIRST_WORD;  with lanes: psrlq mm7, SHIFT;  movq to, mm7
+void clocks_emit_elapsed(Reg to, Operand first_word)
+{
+    mmx_copy(MMX_SCRATCH, MM0);
+    mmx_arithmetic(MMX_SUBTRACT, MMX_SCRATCH, first_word);
+    if (lanes[0].shift)
+        mmx_shift_right(MMX_SCRATCH, lanes[0].shift);
+    mmx_store(in(to), MMX_SCRATCH);
+}
+
 // A word without lanes is never far from zero, so all of its top bits are its sign.
 //
 //     pextrw to, mm0, 3        or        movq mm7, mm0;  psrlq mm7, 63;  movq to, mm7

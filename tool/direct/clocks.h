@@ -46,6 +46,8 @@ void clocks_emit_advance(const Block *block);
 void clocks_emit_count(Event event);
 // Sets the register to 0 just if the budget is spent.
 void clocks_emit_budget_left(Reg to);
+// Sets the register to the instructions that have run since the first word was this.
+void clocks_emit_elapsed(Reg to, Operand first_word);
 // The number 1, to add to an MMX register.
 Operand clocks_one(void);
 

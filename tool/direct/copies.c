@@ -14,6 +14,7 @@
 #include "tool/direct/light_allocations.h"
 #include "tool/direct/listing.h"
 #include "tool/direct/live_flags.h"
+#include "tool/direct/lock_calls.h"
 #include "tool/direct/strings.h"
 #include "tool/direct/ways.h"
 #include "tool/instrument/code_rights.h"
@@ -105,6 +106,8 @@ static void emit_steps(const Original *original, const Portion *portion, CacheCh
             instructions_note_counted();
         }
         cache_checks_before(checks, step);
+        if (options.timeline)
+            lock_calls_emit_inlined(portion, step);
         Bool loads_sp = load_of_sp->statement >= 0 && load_of_sp->instruction == step->address;
         if (loads_sp)
             store(variable(&machine.sp_before_load), RSP);
@@ -142,6 +145,7 @@ static void emit_portion(const Original *original, const Portion *portion)
     CacheChecks *checks = cache_checks_plan(portion);
     if (portion->run->checks_function)
         guards_emit_for_function(block);
+    lock_calls_emit(block);
     if (strings_run_in_bulk(original))
         strings_emit_bulk(portion);
     if (allocation)

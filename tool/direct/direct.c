@@ -16,6 +16,7 @@
 #include "tool/direct/light_allocations.h"
 #include "tool/direct/light_events.h"
 #include "tool/direct/light_frames.h"
+#include "tool/direct/lock_calls.h"
 #include "tool/direct/slices.h"
 #include "tool/instrument/ir.h"
 #include "tool/instrument/translation.h"
@@ -62,6 +63,7 @@ void direct_init(void)
     frames_init();
     light_events_init();
     light_allocations_init();
+    lock_calls_init();
     code_cache_keep();
 }
 

@@ -10,6 +10,7 @@
 #include "tool/direct/links.h"
 #include "tool/instrument/code_rights.h"
 #include "tool/runtime/allocations.h"
+#include "tool/runtime/timeline_locks.h"
 #include "tool/runtime/transfer.h"
 
 static ULong served[EXIT_KINDS];
@@ -168,6 +169,8 @@ static Code *serve_visit(const Exit *exit)
         fastpath_arrive(guest, exit->site);
     else if (exit->kind == EXIT_LOAD_OF_SP)
         transfer_load_sp(machine.sp_before_load, guest->guest_RSP, exit->target);
+    else if (exit->kind == EXIT_NEW_LOCK)
+        timeline_locks_name((const Instruction *)exit->target);
     else
         allocations_count((const Probe *)exit->target);
     return code_at(exit->hole);

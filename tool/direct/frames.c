@@ -4,6 +4,7 @@
 
 #include "tool/direct/clocks.h"
 #include "tool/direct/light_frames.h"
+#include "tool/model/timeline.h"
 #include "tool/runtime/stack_match.h"
 
 #define IN_FRAME(frame, field) FIELD_AT(frame, LightFrame, field)
@@ -98,6 +99,18 @@ static void check_budget(Reg spare, const Code *otherwise)
     jump_if(NOT_NEGATIVE, otherwise);
 }
 
+// C closes a call that is long enough for the timeline.
+//
+//     mov r10, [top];  r10 = the instructions since F.entered;  cmp r10, [threshold];  jae
+//     otherwise
+static void check_length(const Code *otherwise)
+{
+    load(R10, TOP);
+    clocks_emit_elapsed(R10, IN_FRAME(R10, entered));
+    arithmetic(WORD64, COMPARE, R10, variable(&timeline.threshold));
+    jump_if(NOT_BELOW, otherwise);
+}
+
 // With the shortcut in R11. Lanes must not overflow: see clocks.c.
 //
 //     with lanes:  check the budget;  cmp byte [r11 + S.cost + 7], 0;  js otherwise
@@ -111,6 +124,8 @@ static void check_budget(Reg spare, const Code *otherwise)
 //     movq mm7, [r10 + F.below];  movq [top], mm7
 static void pop_frame(const Code *otherwise)
 {
+    if (options.timeline)
+        check_length(otherwise);
     if (clocks_have_lanes()) {
         check_budget(R10, otherwise);
         compare_byte(byte_with(IN_SHORTCUT(R11, cost), 63), 0);

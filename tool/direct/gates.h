@@ -31,6 +31,7 @@ typedef enum __attribute__((packed)) {
     // Visits: C does something in the middle of `site`, and the copy goes on at `hole`.
     EXIT_OTHER_FUNCTION,
     EXIT_LOAD_OF_SP, // of the kind that `target` says
+    EXIT_NEW_LOCK,   // `target` is for timeline_locks_name()
     EXIT_ALLOCATION, // whose probe is `target`
     // These are finished outside copies.
     EXIT_BY_VEX,

@@ -4,6 +4,7 @@
 #include "tool/instrument/allocation_ir.h"
 #include "tool/instrument/direct_exits.h"
 #include "tool/instrument/ir.h"
+#include "tool/instrument/lock_ir.h"
 #include "tool/instrument/memory_access.h"
 #include "tool/instrument/simulator_ir.h"
 #include "tool/runtime/fastpath.h"
@@ -18,6 +19,8 @@ typedef struct {
     IRSB *out;
     const Outline *outline;
     ULong *tally;
+    const Block *block; // that is being copied, or NULL
+    Addr instruction;
     Bool has_loaded_sp;
     Bool has_counted_early; // Registers.counted is set
 } Instrumenter;
@@ -34,6 +37,11 @@ static void copy_statements(Instrumenter *state, Int first, Int end)
                                   ir_word(load->kind)));
             state->has_loaded_sp = True;
         }
+        if (statement->tag == Ist_IMark)
+            state->instruction = statement->Ist.IMark.addr;
+        if (statement->tag == Ist_CAS && options.timeline && state->block)
+            lock_ir_add_inlined(out, state->block, state->instruction,
+                                statement->Ist.CAS.details->addr);
         if (statement->tag != Ist_NoOp)
             addStmtToIRSB(out, statement);
     }
@@ -236,8 +244,11 @@ static void instrument_run(Instrumenter *state, const Run *run)
     if (run->checks_function)
         check_function(out, run->block);
     ir_put(out, REGISTER(unfinished), ir_pointer(run->block));
+    lock_ir_add(out, run->block);
     allocation_ir_note_request(out, run->block);
+    state->block = run->block;
     copy_statements(state, first, run->counted);
+    state->block = NULL;
 
     // The store comes first, since the back end may delay a load of the guest's past anything else.
     IRExpr *runs = increment(out, run->block->slot);
@@ -260,7 +271,7 @@ static void instrument_run(Instrumenter *state, const Run *run)
 
 IRSB *instrument_superblock(const IRSB *in, const Outline *outline, ULong *tally)
 {
-    Instrumenter state = {in, deepCopyIRSBExceptStmts(in), outline, tally, False, False};
+    Instrumenter state = {in, deepCopyIRSBExceptStmts(in), outline, .tally = tally};
     copy_statements(&state, 0, outline->first);
     for (UInt i = 0; i < outline->run_count; i++)
         instrument_run(&state, &outline->runs[i]);

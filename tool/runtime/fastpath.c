@@ -212,7 +212,7 @@ DEFINE_FOR_GROUPS(with_caches, GROUP_INSTRUCTIONS | GROUP_CACHES)
 DEFINE_FOR_GROUPS(with_both_simulators, GROUP_INSTRUCTIONS | GROUP_CACHES | GROUP_BRANCHES)
 DEFINE_VARIANTS(general, events.static_count, events.count)
 
-const TransferHelpers *fastpath_helpers(void)
+static const TransferHelpers *helpers_for_events(void)
 {
     UInt variant = options.has_paths ? 2 : options.inline_frames;
     switch (events.groups) {
@@ -225,6 +225,26 @@ const TransferHelpers *fastpath_helpers(void)
     default:
         return general[variant];
     }
+}
+
+// The slow path records a call that is long enough.
+static void return_with_timeline(VexGuestArchState *guest, Addr target, const Block *site)
+{
+    ULong entered = frame_head(running.top)->entered[IR_INDEX];
+    if (fastpath_registers(guest)->clock[IR_INDEX] - entered >= timeline.threshold)
+        return_slowly(guest, target, site);
+    else
+        helpers_for_events()->leave(guest, target, site);
+}
+
+const TransferHelpers *fastpath_helpers(void)
+{
+    static TransferHelpers chosen;
+    if (!chosen.leave) {
+        chosen = *helpers_for_events();
+        chosen.leave = options.timeline ? return_with_timeline : chosen.leave;
+    }
+    return &chosen;
 }
 
 void fastpath_arrive(VexGuestArchState *guest, const Block *block)

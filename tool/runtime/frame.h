@@ -16,10 +16,12 @@ enum {
     FRAME_ALLOCATING = 1 << 15,   // see heap.h
     FRAME_CALL_FLAGS = 63 | FRAME_ALLOCATING,
 
-    FRAME_TRIGGERED = 64,     // the outermost call of a function that an option names
-    FRAME_OUTDATED = 128,     // it and the frames below are older than the last callstack_refresh()
-    FRAME_SUSPENDED = 256,    // was there when the stack was last suspended
-    FRAME_CHECK_CALLERS = 512 // another stack may have been copied over its callers
+    FRAME_TRIGGERED = 64,  // the outermost call of a function that an option names
+    FRAME_OUTDATED = 128,  // it and the frames below are older than the last callstack_refresh()
+    FRAME_SUSPENDED = 256, // was there when the stack was last suspended
+    FRAME_CHECK_CALLERS = 512, // another stack may have been copied over its callers
+    FRAME_TIMED = 1024,        // see call_times.h
+    FRAME_SYNCS = 2048         // see timeline_sync.h
 };
 
 typedef struct Frame {

@@ -232,6 +232,8 @@ static void suspend(Addr sp)
 {
     GuestStack *stack = thread->current;
     Addr at_entry = callstack_running_top()->sp - CALL_PUSH_SIZE;
+    if (options.timeline)
+        callstack_cut_timeline(True);
     stacks_interrupt(sp ? MIN(sp, at_entry) : at_entry);
     if (!stack->has_displaced_others && stack_piece_count(stack) == 1)
         displace_overlapping(stack);

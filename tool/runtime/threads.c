@@ -47,18 +47,27 @@ static Name *kernel_name(Int kernel_id)
     return names_intern(text);
 }
 
+static Bool names_are_wanted(void)
+{
+    return options.separate_threads || options.timeline;
+}
+
 static void update_name(const Thread *thread)
 {
-    if (!options.separate_threads)
+    if (!names_are_wanted())
         return;
     Name *name = kernel_name(thread->kernel_id);
-    thread->stacks.settings.profile->thread_name =
-        name && name != unchanged_name ? name : names_intern(VG_(basename)(VG_(args_the_exename)));
+    if (!name || name == unchanged_name)
+        name = names_intern(VG_(basename)(VG_(args_the_exename)));
+    if (options.separate_threads)
+        thread->stacks.settings.profile->thread_name = name;
+    if (options.timeline)
+        thread->stacks.settings.timeline->name = name;
 }
 
 void threads_update_names(const ThreadProfile *only)
 {
-    for (ThreadId tid = 1; options.separate_threads && tid < VG_N_THREADS; tid++)
+    for (ThreadId tid = 1; names_are_wanted() && tid < VG_N_THREADS; tid++)
         if (threads[tid] && (!only || threads_profile(tid) == only))
             update_name(threads[tid]);
 }
@@ -69,9 +78,11 @@ void threads_init(void)
     is_instrumented = options.instr_atstart;
     if (!is_instrumented)
         transfer_expect_unseen_calls();
-    if (options.separate_threads)
+    if (options.timeline)
+        timeline_init();
+    if (names_are_wanted())
         unchanged_name = kernel_name(VG_(gettid)());
-    else
+    if (!options.separate_threads)
         first_profile = process_profile = thread_profiles_add(0);
 }
 
@@ -125,6 +136,9 @@ void threads_create(ThreadId parent, ThreadId child)
                                       : is_first               ? first_profile
                                       : threads_is_inside(parent) ? threads_profile(parent)
                                                                   : process_profile;
+    if (options.timeline)
+        thread->stacks.settings.timeline =
+            timeline_add_thread(is_first ? NULL : threads_settings(parent)->timeline, child);
     threads[child] = thread;
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/runtime/triggers.h"
 
+#include "tool/runtime/timeline_sync.h"
+
 static TriggerListener *listener;
 static BenchmarkListener *begin_benchmark, *end_benchmark;
 static ExclusionListeners exclusions;
@@ -36,6 +38,8 @@ void triggers_push(const Call *call, Context *caller)
     if (triggers && exclusions_among(triggers))
         exclusions.before_call(exclusions_among(triggers));
     callstack_push(call, caller);
+    if (callstack_running_top()->flags & FRAME_SYNCS)
+        timeline_sync_enter();
 }
 
 void triggers_pop(void)
@@ -44,6 +48,8 @@ void triggers_pop(void)
     const Symbol *symbol = frame_function(top)->symbol;
     if ((top->flags & FRAME_TRIGGERED) && (symbol->options.triggers & ON_CALL_EXCLUDE))
         exclusions.before_return(ON_CALL_EXCLUDE);
+    if (top->flags & FRAME_SYNCS)
+        timeline_sync_leave();
     UInt triggers = callstack_pop();
     if (triggers && exclusions_among(triggers))
         exclusions.after_return(exclusions_among(triggers));

@@ -103,7 +103,8 @@ static void find_allocator(const Allocator **allocator, const XArray *names)
 
 static void apply_rules(Function *function, Name *own_name)
 {
-    if (!function_rules_count() && !options.collect_alloc && !options.follows_heap)
+    if (!function_rules_count() && !options.collect_alloc && !options.follows_heap &&
+        !options.timeline)
         return;
     XArray *names = NEW_ARRAY(Name *);
     VG_(addToXA)(names, &function->symbol->name);
@@ -114,6 +115,10 @@ static void apply_rules(Function *function, Name *own_name)
     function_rules_apply(&function->symbol->options, names, function->object->path);
     if ((options.collect_alloc || options.follows_heap) && !function->is_stub)
         find_allocator(&function->symbol->options.allocator, names);
+    const SyncFunction **sync = &function->symbol->options.sync;
+    for (Word i = 0; options.timeline && !function->is_stub && !*sync && i < VG_(sizeXA)(names);
+         i++)
+        *sync = sync_functions_find(ELEMENT(Name *, names, i)->text);
     VG_(deleteXA)(names);
 }
 
