@@ -10,9 +10,10 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &run_command,  &cargo_command, &report_command, &paths_command,   &annotate_command,
-    &data_command, &diff_command,  &trend_command,  &merge_command,   &workers_command,
-    &html_command, &flame_command, &export_command, &control_command, &as_callgrind_command,
+    &run_command,      &cargo_command,   &report_command,   &paths_command,
+    &annotate_command, &data_command,    &diff_command,     &trend_command,
+    &merge_command,    &workers_command, &timeline_command, &html_command,
+    &flame_command,    &export_command,  &control_command,  &as_callgrind_command,
 };
 
 static void print_usage(FILE *out)

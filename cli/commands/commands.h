@@ -5,6 +5,7 @@
 #define ARCGRIND_COMMANDS_COMMANDS_H
 
 #include "base/options.h"
+#include "model/layout.h"
 #include "read/benchmarks.h"
 #include "read/label_choice.h"
 #include "select/visible.h"
@@ -24,6 +25,7 @@ extern const Command merge_command;
 extern const Command paths_command;
 extern const Command report_command;
 extern const Command run_command;
+extern const Command timeline_command;
 extern const Command trend_command;
 extern const Command workers_command;
 
@@ -37,6 +39,10 @@ Profile *commands_load(Operands files, unsigned kept, Hiding *hiding, const char
 
 // Like benchmarks_read(), but a bad file ends the command.
 Benchmarks commands_load_benchmarks(Operands files, Grouping grouping, Hiding *hiding);
+
+// Reads a timeline, lays it out and prints its warnings. A file that is bad or has none ends the
+// command. It finishes the hiding.
+Layout commands_lay_out(Operands files, Timeline *timeline, Hiding *hiding);
 
 // Only `report` has the last, and after it one for each further HistoryFormat.
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HISTORY } Format;

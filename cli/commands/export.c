@@ -7,13 +7,14 @@
 #include "export/dot.h"
 #include "export/folded.h"
 #include "export/gmon.h"
+#include "export/trace.h"
 #include "text/json.h"
 #include "export/pprof.h"
 #include "read/reader.h"
 
 #include <stdlib.h>
 
-enum { FORMAT_UNSET = -1, FORMAT_GMON, FORMAT_DOT, FORMAT_PPROF, FORMAT_FOLDED };
+enum { FORMAT_UNSET = -1, FORMAT_GMON, FORMAT_DOT, FORMAT_PPROF, FORMAT_FOLDED, FORMAT_TRACE };
 enum { DEFAULT_NODE_LIMIT = 100, ARC_THRESHOLD_DIVISOR = 5 };
 
 typedef struct {
@@ -106,10 +107,23 @@ static void export_folded(Settings *settings, Operands files)
     profile_free(profile);
 }
 
+static void export_trace(Settings *settings, Operands files)
+{
+    if (settings->event)
+        options_fail(&export_command, "a timeline counts instructions, so --event cannot act");
+    Timeline timeline;
+    Layout layout = commands_lay_out(files, &timeline, &settings->hiding);
+    Output output = output_open(settings->path);
+    trace_write(output.stream, &layout);
+    output_commit(&output);
+    layout_free(&layout);
+    timeline_free(&timeline);
+}
+
 static void check_settings(const Settings *settings)
 {
     if (settings->format == FORMAT_UNSET)
-        options_fail(&export_command, "expected --format=gmon|dot|pprof|folded");
+        options_fail(&export_command, "expected --format=gmon|dot|pprof|folded|trace-json");
     if (!settings->path)
         options_fail(&export_command, "expected -o OUT");
     if (settings->format != FORMAT_GMON && settings->object)
@@ -126,8 +140,8 @@ static int export(int argc, char **argv)
 {
     Settings settings = {.format = FORMAT_UNSET, .limit = OPTION_UNSET, .threshold = OPTION_UNSET};
     const Option options[] = {
-        {"format", 0, "gmon|dot|pprof|folded", option_choice, &settings.format,
-         "for gprof, Graphviz, pprof, or speedscope and inferno"},
+        {"format", 0, "gmon|dot|pprof|folded|trace-json", option_choice, &settings.format,
+         "for gprof, Graphviz, pprof, inferno or Perfetto"},
         OUTPUT_OPTION(&settings.path),
         EVENT_OPTION(&settings.event),
         HIDE_OPTION(&settings.hiding),
@@ -144,8 +158,8 @@ static int export(int argc, char **argv)
     check_settings(&settings);
     output_check_apart(settings.path, files.items);
 
-    if (settings.format == FORMAT_FOLDED) {
-        export_folded(&settings, files);
+    if (settings.format == FORMAT_FOLDED || settings.format == FORMAT_TRACE) {
+        (settings.format == FORMAT_FOLDED ? export_folded : export_trace)(&settings, files);
         return EXIT_SUCCESS;
     }
     static const unsigned needs[] = {
@@ -161,6 +175,7 @@ static int export(int argc, char **argv)
     return EXIT_SUCCESS;
 }
 
-const Command export_command = {"export", "--format=FORMAT -o OUT FILE...",
-                                "Convert a profile for gprof, Graphviz, pprof or speedscope",
-                                "--format=dot -o calls.dot callgrind.out.1234", export};
+const Command export_command = {
+    "export", "--format=FORMAT -o OUT FILE...",
+    "Convert a profile for gprof, Graphviz, pprof, speedscope or Perfetto",
+    "--format=dot -o calls.dot callgrind.out.1234", export};

@@ -36,6 +36,8 @@ static int merge(int argc, char **argv)
                 profile->path_without_stacks);
     if (is_read && profile->data.part_count > 0 && !profile_has_whole_data(profile))
         message("warning: some parts lack misses by data, so those of the others are left out");
+    if (is_read && profile->has_timeline)
+        message("warning: a sum has no timeline, so keep the files for 'arcgrind timeline'");
     if (is_read) {
         Output output = output_open(path);
         writer_write(output.stream, profile);

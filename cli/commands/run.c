@@ -44,6 +44,12 @@ static const char *value_of(const List *options, const char *prefix)
     return value;
 }
 
+static bool has_timeline(const RunSettings *settings)
+{
+    const char *value = value_of(&settings->valgrind_options, "--timeline=");
+    return value && strcmp(value, "yes") == 0;
+}
+
 // A path as a pattern that stands for itself.
 static char *literal_pattern(const char *directory, const char *name)
 {
@@ -114,6 +120,9 @@ static _Noreturn void start_valgrind(const RunSettings *settings, const Plan *pl
     if (settings->is_repeatable)
         list_add_all(&argv,
                      (char *[]){"--fixed-random=yes", "--fixed-cpu=yes", "--fair-sched=yes", NULL});
+    // Threads then take turns, and so meet about where they would on cores of their own.
+    if (has_timeline(settings))
+        list_add(&argv, "--fair-sched=yes");
     // Valgrind would reserve the closed descriptor for its log, and fail the program's first open.
     if (fcntl(STDERR_FILENO, F_GETFD) < 0)
         list_add(&argv, "--log-fd=-1");
@@ -178,7 +187,7 @@ static bool wants_one_file(const RunSettings *settings, const char *pattern)
 bool run_present(RunSettings *settings, char *name, bool joins)
 {
     List files = {0};
-    if (name && !joining_gather(name, joins, &files)) {
+    if (name && !joining_gather(name, joins, has_timeline(settings), &files)) {
         list_free(&files);
         return false;
     }
@@ -247,6 +256,12 @@ static void option_bench(const Option *option, const char *text)
     list_take(option->target, string_format(BENCH_OPTION "%s", text));
 }
 
+static void option_timeline(const Option *option, const char *text)
+{
+    (void)text;
+    list_add(option->target, "--timeline=yes");
+}
+
 void run_parse(RunSettings *settings, const Command *command, Option extra, int argc, char **argv)
 {
     const Option options[] = {
@@ -254,6 +269,8 @@ void run_parse(RunSettings *settings, const Command *command, Option extra, int 
          "the profile's name (default: callgrind.out.PID)"},
         {"bench", 0, "PATTERN", option_bench, &settings->valgrind_options,
          "measure calls of these functions; may be repeated"},
+        {"timeline", 0, NULL, option_timeline, &settings->valgrind_options,
+         "also record what 'arcgrind timeline' needs"},
         {"html", 0, "OUT", option_text, &settings->html, "also write the profile as one page"},
         NO_SOURCE_OPTION(&settings->lacks_source),
         {"flame", 0, "OUT", option_text, &settings->flame,

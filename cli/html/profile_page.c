@@ -7,6 +7,7 @@
 #include "html/listings.h"
 #include "html/part_tables.h"
 #include "compare/matching.h"
+#include "html/timeline_data.h"
 #include "read/recording.h"
 #include "base/output.h"
 #include "html/function_list.h"
@@ -269,6 +270,8 @@ static void write_data(FILE *out, Page *page)
     write_metrics(page);
     write_runs(page);
     write_sources(page);
+    timeline_data_write(&page->embedding, &page->runs[NEW], page->recordings[NEW].timeline,
+                        !page->settings->lacks_source);
     function_list_write(&page->embedding, page->hiding);
     write_paths(&page->embedding);
     write_heading(page);

@@ -8,6 +8,7 @@
 #include "model/data.h"
 #include "model/events.h"
 #include "model/run_facts.h"
+#include "model/timeline.h"
 
 // The version of what Arcgrind adds to the format, in comment lines. docs/format.md defines it.
 #define FORMAT_COMMENT "# arcgrind-format="
@@ -142,6 +143,8 @@ typedef struct {
     Map build_ids, sources;
     CallTree tree;
     DataSet data;
+    bool has_timeline;
+    Timeline *timeline; // That the reader is to fill, or NULL. It belongs to whoever set it.
 } Profile;
 
 Profile *profile_new(unsigned kept);

@@ -77,6 +77,7 @@ static bool read_profile(Reading *reading, Lines lines, const char *first_line)
     free(reader.stacks.frames.items);
     free(reader.stacks.path.items);
     free(reader.data.functions.items);
+    free(reader.timeline.functions.items);
     return lines_close(&reader.lines);
 }
 
@@ -155,6 +156,16 @@ bool reader_add_files(Profile *profile, char *const *paths, size_t count,
 bool reader_add_file(Profile *profile, const char *path, const PartListener *listener)
 {
     return reader_add_files(profile, (char *[]){(char *)path}, 1, listener);
+}
+
+bool reader_read_timeline(Timeline *timeline, char *const *paths, size_t count)
+{
+    *timeline = timeline_new();
+    Profile *profile = profile_new(NO_POSITIONS);
+    profile->timeline = timeline;
+    bool is_read = reader_add_files(profile, paths, count, NULL);
+    profile_free(profile);
+    return is_read;
 }
 
 Profile *reader_load(char *const *paths, size_t count, unsigned kept)

@@ -24,6 +24,9 @@ typedef FileOutcome FileTaker(Lines *lines, const char *first_line, void *data);
 bool reader_add_mixed_files(Profile *profile, char *const *paths, size_t count,
                             const PartListener *listener, FileTaker *take);
 
+// Keeps nothing but the timeline, which the caller frees in any case.
+bool reader_read_timeline(Timeline *timeline, char *const *paths, size_t count);
+
 // Sums files into a new profile. A bad file ends the command.
 Profile *reader_load(char *const *paths, size_t count, unsigned kept);
 

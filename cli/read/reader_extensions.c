@@ -6,6 +6,7 @@
 #include "read/reader_data.h"
 #include "read/reader_run.h"
 #include "read/reader_scripts.h"
+#include "read/reader_timeline.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -146,6 +147,8 @@ bool reader_comment_line(Reader *reader, const char *line)
         return read_version(reader, value);
     if (!reader->has_extensions)
         return true;
+    if (text_after(line, "# tl-") || text_after(line, TIMELINE_COMMENT))
+        return reader_timeline_comment(reader, line);
     if ((value = text_after(line, "# build-id=")))
         return read_build_id(reader, value);
     if ((value = text_after(line, "# data")))

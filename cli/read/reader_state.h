@@ -60,6 +60,14 @@ typedef struct {
     uint64_t sums[MAX_EVENTS];
 } DataScope;
 
+// Where the reading of its timeline stands.
+typedef struct {
+    bool has_begun;
+    uint32_t process;
+    Symbol function;   // The object and the file in force.
+    Numbers functions; // For each so far, its number in the timeline.
+} TimelineScope;
+
 // For parts that do not state their origin: what those so far say of the end of the process that
 // wrote the last one.
 typedef struct {
@@ -117,6 +125,7 @@ typedef struct {
     Scope scope;
     StackScope stacks;
     DataScope data;
+    TimelineScope timeline;
     SourceScope source;
     ProcessScope process;
     Map aliases;

@@ -39,7 +39,11 @@ static void sum_parts(Recording *recording)
 
 static Recording new_recording(void)
 {
-    return (Recording){.whole = profile_new(ALL_POSITIONS | KEEP_STACKS)};
+    Recording recording = {.whole = profile_new(ALL_POSITIONS | KEEP_STACKS),
+                           .timeline = allocate(1, sizeof(Timeline))};
+    *recording.timeline = timeline_new();
+    recording.whole->timeline = recording.timeline;
+    return recording;
 }
 
 bool recording_read(Recording *recording, char *const *paths, size_t count)
@@ -117,5 +121,8 @@ void recording_free(Recording *recording)
     }
     if (recording->whole)
         profile_free(recording->whole);
+    if (recording->timeline)
+        timeline_free(recording->timeline);
+    free(recording->timeline);
     free(recording->parts);
 }

@@ -13,9 +13,10 @@ typedef struct {
 typedef struct {
     RecordedPart *parts;
     size_t part_count;
-    Profile *whole;    // Without the stacks. It is the part itself if there is only one.
-    bool is_folded;    // It was read from folded stacks alone, so its event has no name.
-    unsigned decimals; // Its costs are in units of 10^-decimals.
+    Profile *whole;     // Without the stacks. It is the part itself if there is only one.
+    bool is_folded;     // It was read from folded stacks alone, so its event has no name.
+    unsigned decimals;  // Its costs are in units of 10^-decimals.
+    Timeline *timeline; // Empty if none was recorded.
 } Recording;
 
 // Keeps all positions and stacks. Prints a message and returns false if a file is bad.

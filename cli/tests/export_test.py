@@ -83,7 +83,8 @@ class Export(Case):
         self.refuse("export --format=dot --object=z -o out p",
                     "--object is for --format=gmon; see 'arcgrind export --help'")
         self.refuse("export -o out p",
-                    "expected --format=gmon|dot|pprof|folded; see 'arcgrind export --help'")
+                    "expected --format=gmon|dot|pprof|folded|trace-json; "
+                    "see 'arcgrind export --help'")
         self.assertFalse(Path("out").exists())
 
 
