@@ -44,7 +44,7 @@ export function colourByChange(now, before) {
 }
 
 /** @param {[string, string]} description @param {number} x @param {number} y */
-function showTip([name, figures], x, y) {
+export function showTip([name, figures], x, y) {
   const tip = element("tip");
   tip.hidden = false;
   element("tip-name").textContent = name;

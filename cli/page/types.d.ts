@@ -85,6 +85,24 @@ interface SourceFile {
   lines?: TableId;
 }
 
+// cli/html/timeline_data.h lists the columns of its tables.
+interface TimelineData {
+  work: number;
+  criticalPath: number;
+  threshold: number;
+  caveat: string;
+  // Of the mutex that is held longest.
+  lockName: string | null;
+  lockHeld: number;
+  doubts: string[];
+  lanes: { title: string; work: number; critical: number }[];
+  calls: TableId;
+  stretches: TableId;
+  reasons: string[];
+  syscalls: TableId;
+  syscallNames: string[];
+}
+
 interface PageData {
   title: string;
   command: string;
@@ -103,6 +121,7 @@ interface PageData {
   sources: Record<number, SourceFile>[];
   // With a base. Each row has a function, an old file and line, a LineFate, and a new file and line.
   linePairs?: TableId;
+  timeline?: TimelineData;
 }
 
 declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {

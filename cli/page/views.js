@@ -3,9 +3,11 @@
 import { readAddress } from "./address.js";
 import { assemblyView } from "./assembly_view.js";
 import { dataView, hasData } from "./data_view.js";
+import { data } from "./data.js";
 import { flameView } from "./flame_views.js";
 import { sourceView } from "./source_view.js";
 import { callsView, functionsView } from "./table_views.js";
+import { timelineView } from "./timeline_view.js";
 
 /**
  * @typedef {object} Scene
@@ -32,6 +34,7 @@ export const VIEWS = [
   { name: "source", title: "Source", show: sourceView, isListing: true },
   { name: "assembly", title: "Assembly", show: assemblyView, isListing: true },
   ...(hasData ? [{ name: "data", title: "Data", show: dataView, isOfWhole: true, isListing: true }] : []),
+  ...(data.timeline ? [{ name: "timeline", title: "Timeline", show: timelineView, isOfWhole: true }] : []),
 ];
 
 export function currentView() {
