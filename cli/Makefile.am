@@ -48,7 +48,7 @@ dist_man_MANS = \
 	man/arcgrind-diff.1 man/arcgrind-merge.1 man/arcgrind-workers.1 man/arcgrind-flame.1 \
 	man/arcgrind-export.1 man/arcgrind-control.1 man/arcgrind-as-callgrind.1 \
 	man/arcgrind-paths.1 man/arcgrind-html.1 man/arcgrind-trend.1 man/arcgrind-cargo.1 \
-	man/arcgrind-data.1
+	man/arcgrind-data.1 man/arcgrind-timeline.1
 
 completiondir = $(datadir)/bash-completion/completions
 
@@ -85,7 +85,8 @@ TESTS = \
 	tests/report_test.py tests/workers_test.py tests/stacks_test.py tests/hide_test.py \
 	tests/assembly_test.py tests/events_test.py tests/names_test.py tests/pprof_test.py \
 	tests/html_test.py tests/tutorial_test.py tests/labels_test.py tests/bench_test.py \
-	tests/recipes_test.py
+	tests/recipes_test.py tests/timeline_test.py tests/timeline_run_test.py \
+	tests/timeline_page_test.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON) -B
 # Each test of a file is reported by itself, so that one cannot hide another's skip.
@@ -119,5 +120,5 @@ clean-local:
 CLEANFILES = $(nodist_arcgrind_SOURCES) fuzz_reader
 EXTRA_DIST = page page_bundle.js \
 	export/pprof.proto completion.bash $(TESTS) tests/support.py \
-	tests/browser.py tests/chromium.py tests/firefox.py tests/page_data.py \
+	tests/browser.py tests/chromium.py tests/firefox.py tests/page_data.py tests/timelines.py \
 	tests/programs tests/releases tests/fuzz_reader.c tests/fuzz_seed.out
