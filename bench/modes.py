@@ -61,6 +61,7 @@ class Mode:
 
 # The geometry is explicit because the two tools have different defaults.
 CACHE = ["--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
+RUN = ["--inline-frames=yes", "--stacks=yes"]  # what `arcgrind run` turns on
 THREE_TIMES = [Target(SPEED, at_least(3))]
 NEVER_SLOWER = [Target(SPEED, at_least(1), holds_for_each=True)]
 ONLY_OURS = (PLAIN, "arcgrind")
@@ -82,11 +83,15 @@ MODES = {
         Target(MEMORY, at_most(1)),
         Target(MEMORY, at_most(1), holds_for_each=True),
     ], WITH_VEX),
-    "run": Mode(["--inline-frames=yes", "--stacks=yes"], [
+    "run": Mode(RUN, [
         Target(OVER_NONE, at_most(0.6)),
         Target(OVER_NONE, at_most(0.7), "cc1plus"),
         Target(MEGABYTES, at_most(450), "cc1plus"),
     ], (NATIVE, "none", THROUGH_VEX, "arcgrind")),
+    "timeline": Mode([*RUN, "--timeline=yes", "--fair-sched=yes"], [
+        Target(OVER_PLAIN, at_most(1.2), holds_for_each=True),
+        Target(OVER_PLAIN, at_most(1.2), "threads"),
+    ], ONLY_OURS, RUN),
     "cache": Mode(CACHE, [
         Target(SPEED, at_least(6)),
         Target(OVER_NONE, at_most(1.3)),
