@@ -189,6 +189,12 @@ int main(int argc, char **argv)
         return 0;
     }
     void *block = first(1000000);
+    if (strcmp(argv[1], "unseen") == 0) {
+        CALLGRIND_STOP_INSTRUMENTATION;
+        free(block);
+        CALLGRIND_START_INSTRUMENTATION;
+        return !second(3000000);
+    }
     if (strcmp(argv[1], "dump") == 0)
         CALLGRIND_DUMP_STATS;
     else if (fork() > 0)

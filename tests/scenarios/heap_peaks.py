@@ -69,6 +69,11 @@ class HeapPeaks(scenario.Scenario):
             self.assertEqual(sorted(peak_of(part)[1:] for part in self.parts("out*")),
                              [(0, 2000000, 0), (1000000, 0, 0)], cut)
 
+    def test_blocks_are_forgotten_when_their_frees_cannot_be_seen(self):
+        self.build("heap_peaks.cpp")
+        self.record("./prog", "unseen")
+        self.assertEqual(peak_of(self.parts("out")[0]), (3000000, 0, 3000000, 0))
+
     def test_random_requests(self):
         self.build("random_heap.c", "-O2", "-foptimize-sibling-calls")
         for seed, options in enumerate(MODES):

@@ -8,6 +8,7 @@
 #include "tool/core/translator.h"
 #include "tool/control/monitor.h"
 #include "tool/control/parts.h"
+#include "tool/runtime/heap.h"
 #include "tool/runtime/simulators.h"
 #include "tool/runtime/threads.h"
 #include "tool/runtime/triggers.h"
@@ -39,6 +40,8 @@ void control_code_stopped(void)
     threads_set_instrumented(wants_instrumentation);
     if (wants_instrumentation)
         simulators_empty_caches();
+    else if (options.follows_heap)
+        heap_forget_blocks();
 }
 
 // With every translation gone, a block that the debugger has stopped is the last of its kind.

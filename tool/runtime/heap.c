@@ -35,6 +35,17 @@ void heap_allocate(Holder *holder, Addr start, SizeT bytes)
         heap_peaks_allocate(holder, bytes);
 }
 
+static void let_go(Holder *holder)
+{
+    holder->uses--;
+}
+
+void heap_forget_blocks(void)
+{
+    live_blocks_take_all(let_go);
+    heap_peaks_restart_all();
+}
+
 // Another thread may have got the old address since the allocator let go of it.
 static void finish_resizing(Addr old_start, Bool has_succeeded)
 {

@@ -16,5 +16,7 @@ Bool heap_take_result(Addr target, Addr sp, UWord result);
 // The running stack has got a block, or gives one back.
 void heap_allocate(Holder *holder, Addr start, SizeT bytes);
 void heap_free(Addr start);
+// For when frees can no longer be seen. Peaks are measured afresh from here on.
+void heap_forget_blocks(void);
 
 #endif

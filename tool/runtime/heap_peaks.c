@@ -126,6 +126,12 @@ void heap_peaks_restart(const ThreadProfile *profile)
         restart(meter_of(profile));
 }
 
+void heap_peaks_restart_all(void)
+{
+    for (ListLink *link = used_meters; link; link = link->next)
+        restart(LIST_MEMBER(Meter, among_used, link));
+}
+
 // As if the clock had advanced at the allocator's entry.
 static void charge_holder(const Holder *holder)
 {

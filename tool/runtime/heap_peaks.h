@@ -12,6 +12,7 @@ void heap_peaks_free(Holder *holder, SizeT bytes);
 // Measures from the present level on, for another call of a benchmark. The peak so far stands until
 // a higher one is reached.
 void heap_peaks_restart(const ThreadProfile *profile);
+void heap_peaks_restart_all(void);
 // Adds the peak to the costs of one profile, or of each if `only` is NULL, and starts afresh.
 void heap_peaks_charge(const ThreadProfile *only);
 // Gives up the uses of holders that have no bytes, now or at a peak.

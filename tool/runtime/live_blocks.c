@@ -133,6 +133,14 @@ struct Holder *live_blocks_take(Addr start, SizeT *size)
     return block->holder;
 }
 
+void live_blocks_take_all(void (*visit)(struct Holder *holder))
+{
+    SizeT size;
+    for (UWord i = 0; count > 0; i++)
+        while (lists[i])
+            visit(live_blocks_take(lists[i]->start, &size));
+}
+
 static Bool holds(const LiveBlock *block, Addr address)
 {
     return address - block->start < block->size;

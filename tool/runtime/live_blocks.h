@@ -18,6 +18,7 @@ void live_blocks_init(void);
 void live_blocks_add(Addr start, SizeT size, struct Holder *holder);
 // Takes out the block that starts there, and returns its holder; or NULL if there is none.
 struct Holder *live_blocks_take(Addr start, SizeT *size);
+void live_blocks_take_all(void (*visit)(struct Holder *holder));
 // These return NULL if there is no such block.
 LiveBlock *live_blocks_starting_at(Addr start);
 const LiveBlock *live_blocks_around(Addr address);
