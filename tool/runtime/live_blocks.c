@@ -35,7 +35,7 @@ static UInt granule_bits(SizeT size)
 // Neighbours get neighbouring lists. So they never collide, and the host's own cache is spared.
 static LiveBlock **list_of(UWord granule, UInt bits)
 {
-    return &lists[(granule + hash_mix(granule >> list_bits << 6, bits)) & list_mask];
+    return &lists[(granule + ((granule >> list_bits) + (bits << 10)) * 0x9E3779B1U) & list_mask];
 }
 
 static void file_block(LiveBlock *block, UInt bits)
@@ -85,8 +85,10 @@ void live_blocks_add(Addr start, SizeT size, struct Holder *holder)
     if (count++ > list_mask)
         make_lists(list_bits + 1);
     LiveBlock *block = spare ? spare : VG_(allocEltPA)(pool);
-    spare = spare ? spare->next : NULL;
-    __builtin_prefetch(spare, 1);
+    if (spare) {
+        __builtin_prefetch((const void *)spare->start, 1);
+        spare = spare->next;
+    }
     *block = (LiveBlock){.start = start, .size = size, .holder = holder};
     extent = (Range){MIN(extent.start, start), MAX(extent.end, start + size)};
     UInt bits = granule_bits(size);
@@ -117,6 +119,18 @@ LiveBlock *live_blocks_starting_at(Addr start)
     return *link_to(start);
 }
 
+// In the place of its start it gets a record that lies deeper in the list, to be fetched in time.
+static void keep_spare(LiveBlock *block)
+{
+    static const LiveBlock *latest[8];
+    static UInt turn;
+    const LiveBlock **earlier = &latest[turn++ % COUNT_OF(latest)];
+    block->start = (Addr)*earlier;
+    block->size = 0; // live_blocks_around() may remember it
+    block->next = spare;
+    *earlier = spare = block;
+}
+
 struct Holder *live_blocks_take(Addr start, SizeT *size)
 {
     LiveBlock **link = link_to(start), *block = *link;
@@ -127,9 +141,7 @@ struct Holder *live_blocks_take(Addr start, SizeT *size)
         count_large(block, granule_bits(block->size), -1);
     count--;
     *link = block->next;
-    block->size = 0; // live_blocks_around() may remember it
-    block->next = spare;
-    spare = block;
+    keep_spare(block);
     return block->holder;
 }
 
