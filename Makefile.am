@@ -34,7 +34,7 @@ tools = $(build_lib)/arcgrind-$(VALGRIND_ARCH)-linux
 if HAVE_DIRECT
 # Copies call these with the program's values in the vector registers.
 $(foreach name,direct/primary-light_events sim/primary-firstlevel sim/primary-hierarchy \
-	direct/primary-light_allocations direct/primary-lock_calls, \
+	direct/primary-light_allocations runtime/primary-allocations direct/primary-lock_calls, \
 	tool/$(name).$(OBJEXT)): override CFLAGS += -mgeneral-regs-only
 primary_SOURCES += $(direct_sources)
 else

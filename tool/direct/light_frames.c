@@ -52,11 +52,6 @@ Context *light_frames_counting(void)
                                    : shortcut_callee(machine.top->shortcut);
 }
 
-UInt light_frames_count(void)
-{
-    return (UInt)((Addr)machine.top - (Addr)stand_in) / (UInt)size;
-}
-
 static LightFrame *after(const LightFrame *light)
 {
     return (LightFrame *)((Addr)light + size);

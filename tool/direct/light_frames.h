@@ -46,8 +46,6 @@ Addr light_frames_end(void);
 void light_frames_start(void);
 // The context in which the running block counts.
 Context *light_frames_counting(void);
-// Without stacks: how many are open.
-UInt light_frames_count(void);
 // Makes them all full frames, and settles the clocks.
 void light_frames_complete(void);
 // Has that start with a call of the function.

@@ -78,7 +78,7 @@ AllocatorCall allocations_read_request(const Probe *probe, HeapRequest *request)
     return is_inner ? NESTED_CALL : REQUESTING_CALL;
 }
 
-void allocations_take_request(const HeapRequest *request)
+static void take_request(const HeapRequest *request)
 {
     const Probe *probe = request->probe;
     if (options.follows_heap) {
@@ -96,7 +96,7 @@ void allocations_count(const Probe *probe)
     HeapRequest request;
     AllocatorCall call = allocations_read_request(probe, &request);
     if (call == REQUESTING_CALL)
-        allocations_take_request(&request);
+        take_request(&request);
     else if (call == FREEING_CALL && options.follows_heap)
         heap_free(request.old_block);
 }

@@ -13,11 +13,10 @@ extern UWord allocation_arguments[ALLOCATOR_ARGUMENTS];
 
 // A helper of generated code.
 void allocations_count(const Probe *probe);
-// Its two steps. Only the second needs the top frame to be the allocator's. Of a call that only
-// frees, the request has no more than the old block.
+// Its first step, which calls the core only for an allocator with a string or a result in memory.
+// Of a call that only frees, the request has no more than the old block.
 typedef enum { NESTED_CALL, FREEING_CALL, REQUESTING_CALL } AllocatorCall;
 AllocatorCall allocations_read_request(const Probe *probe, HeapRequest *request);
-void allocations_take_request(const HeapRequest *request);
 // The top frame is about to return. If --bench-exclude has left out the instructions of an
 // allocator, this counts the request all the same.
 void allocations_count_excluded(void);
