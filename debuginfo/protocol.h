@@ -164,7 +164,8 @@ enum {
     SHAPE_IS_OPEN_ENDED = 1,   // the type ends in a flexible array
     SHAPE_IS_OF_CONTAINER = 2, // the type is that of a template, and not of a pointer
     SHAPE_IS_IN_WRAPPER = 4,   // the call is made by a function that returns `void *`
-    SHAPE_ENDS_SEARCH = 8      // the callers' templates say nothing about the block
+    SHAPE_ENDS_SEARCH = 8,     // the callers' templates say nothing about the block
+    SHAPE_IS_RETURNED = 16     // the function has been seen to return the block unchanged
 };
 
 // Names, types and files are in the text, and 0 if they are unknown.

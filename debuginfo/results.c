@@ -258,6 +258,7 @@ static bool try_registers(Search *search, const FlowStep *step)
 static bool try_returning(Search *search)
 {
     Dwarf_Die type;
+    search->shape.flags |= SHAPE_IS_RETURNED;
     return is_telling(layouts_type_of(search->scopes, &type)) &&
            accept(search, &type, "the result of ", die_text(search->scopes, DW_AT_name));
 }

@@ -49,6 +49,11 @@ struct Guard {
     char rest[2 * LINE] = {};
 };
 
+struct Text {
+    long length;
+    __extension__ char bytes[];
+};
+
 struct Owner {
     long count;
     Node *nodes;
@@ -85,6 +90,8 @@ DEFINE_TOUCH(global)
 DEFINE_TOUCH(member)
 DEFINE_TOUCH(counted)
 DEFINE_TOUCH(derived)
+DEFINE_TOUCH(flexible)
+DEFINE_TOUCH(wrapped)
 DEFINE_TOUCH(reused)
 DEFINE_TOUCH(freed)
 DEFINE_TOUCH(stack)
@@ -143,6 +150,24 @@ FN void in_others(Owner *owner)
     delete shape;
 }
 
+FN void *plainly(size_t size)
+{
+    return calloc(size, 1); // plainly
+}
+
+FN void *with_header(size_t size)
+{
+    return static_cast<char *>(calloc(size + LINE, 1)) + LINE; // header
+}
+
+FN void in_wrappers()
+{
+    Text *text = static_cast<Text *>(plainly(sizeof(Text) + COUNT * LINE));
+    TOUCH(flexible, text->bytes, LINE);
+    Text *other = static_cast<Text *>(with_header(sizeof(Text) + COUNT * LINE));
+    TOUCH(wrapped, reinterpret_cast<char *>(other) - LINE, LINE);
+}
+
 FN void *in_stack(void *)
 {
     volatile char bytes[(COUNT + 2) * LINE] = {};
@@ -169,6 +194,7 @@ int main(int argc, char **argv)
     in_blocks();
     Owner owner = {COUNT, nullptr};
     in_others(&owner);
+    in_wrappers();
     in_vector();
     in_list();
     in_mappings();

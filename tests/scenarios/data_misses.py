@@ -52,6 +52,8 @@ EXPECTED = {
     "touch_member": {f"heap in_others:{line_of('member')} Node/144 key@8": 100},
     "touch_counted": {f"heap in_others:{line_of('counted')} Guard/144 shape.id@8": 100},
     "touch_derived": without_type(f"heap in_others:{line_of('derived')}"),
+    "touch_flexible": {f"heap plainly:{line_of('plainly')} Text/8 bytes@8": 100},
+    "touch_wrapped": without_type(f"heap with_header:{line_of('header')}"),
     "touch_reused": without_type(f"heap in_blocks:{line_of('reused')}"),
     "touch_mapping": {"other other @0": 100, "file mapped @0": 100},
     "touch_stack": {f"stack stack of thread {number} @0": 100 for number in (1, 2, 3)},

@@ -54,17 +54,21 @@ static SourceFrame asking_frame(const Holder *holder)
     return (SourceFrame){nearest->symbol->name, {nearest->object->path, 0}};
 }
 
-// A pointer tells the type only if the block was handed to it, perhaps through wrappers.
+// A pointer tells the type only if the block was handed to it, perhaps through wrappers. One of
+// those may put a header in front. The size mostly shows that, but any size fits a flexible array.
 static const Shape *typed_shape(const Holder *holder)
 {
-    Bool is_handed_on = True;
+    Bool is_handed_on = True, is_unchanged = True;
     for (const Caller *call = holder->key.call; call; call = call->key.outer) {
         const CallRecord *record = record_of(call);
         if (!record)
             continue;
         const Shape *shape = &record->result;
-        if (shape->layout && (is_handed_on || (shape->flags & SHAPE_IS_OF_CONTAINER)))
+        if (shape->layout && (shape->flags & SHAPE_IS_OF_CONTAINER))
             return shape;
+        if (shape->layout && is_handed_on)
+            return is_unchanged || !shape->layout->is_open_ended ? shape : NULL;
+        is_unchanged &= (shape->flags & SHAPE_IS_RETURNED) != 0;
         is_handed_on &= (shape->flags & SHAPE_IS_IN_WRAPPER) != 0;
         if ((shape->flags & SHAPE_ENDS_SEARCH) || (record->own.function && !is_handed_on))
             break;
