@@ -16,6 +16,9 @@ from pathlib import Path
 ONLY_CALLEE = {"branch": "leaf", "recurse": "leaf", "descend": "escape"}
 # Callgrind also counts what runs after the longjmp as this function's own.
 LEFT_BY_LONGJMP = "descend"
+# Callgrind takes these tail calls for a recursion. When the chain comes back to ping, that resumes,
+# so each function includes the self cost of these.
+TAIL_CHAIN = {"ping": ("ping", "pong"), "pong": ("pong",)}
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ def expectation(name: str, ours: dict[str, Function], theirs: dict[str, Function
     if expected.calls > 0 and name in ONLY_CALLEE:
         own = ours[name].self_cost if name == LEFT_BY_LONGJMP else expected.self_cost
         return replace(expected, self_cost=own, inclusive=own + theirs[ONLY_CALLEE[name]].inclusive)
+    if expected.calls > 0 and name in TAIL_CHAIN:
+        return replace(expected, inclusive=sum(theirs[each].self_cost for each in TAIL_CHAIN[name]))
     return expected
 
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "tool/base/arch.h"
 #include "tool/instrument/translation.h"
 
 #include "pub_tool_aspacemgr.h"
@@ -88,11 +89,21 @@ static const Bool *find_counted_loads(const IRSB *in, const IRSB *as_counted, co
     return is_counted;
 }
 
+// On arm64 VEX takes a plain `b` for a call, as it does `bl`.
+static void correct_jump_kind(IRSB *in, const VexGuestExtents *extents)
+{
+    UInt last = extents->n_used - 1;
+    if (CALL_PUSH_SIZE == 0 && in->jumpkind == Ijk_Call &&
+        !arch_ends_with_call((const UChar *)(extents->base[last] + extents->len[last])))
+        in->jumpkind = Ijk_Boring;
+}
+
 IRSB *translation_instrument(IRSB *in, Function *origin, Bool is_redirected,
                              VexGuestExtents *extents, ULong *tally)
 {
     Setting setting = {origin, is_redirected, NULL};
     const IRSB *as_decoded = in, *as_counted = NULL;
+    correct_jump_kind(in, extents);
     if (optimises_twice()) {
         Addr address = extents->base[0];
         core_vex_settings()->iropt_level = VG_(clo_vex_control).iropt_level;
