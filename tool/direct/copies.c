@@ -73,8 +73,7 @@ static void emit_decided_branch(const Decoded *decoded)
         load_address(RCX, at(RCX, -1));
 }
 
-// Returns the last step that has been dealt with. What decides the portion's ending is left for
-// that.
+// Returns the last step that has been dealt with. It leaves out the portion's ending.
 static const Step *emit_step(const Portion *portion, const Step *step)
 {
     const Decoded *decoded = &step->decoded;

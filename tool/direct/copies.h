@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Makes the code that stands for an address of the program's. Each block of a superblock has
 //
-//     paddq mm0, COST;  its instructions, with inc [r11 + SLOT] among them;  its probes;  its
-//     ending
+//     paddq mm0, COST;  its instructions, with inc [r11 + SLOT] among them
+//     its probes;  its ending
 //
 // Unlike a translation, a copy counts first. After a fault, faults.c takes that back.
 #ifndef ARCGRIND_DIRECT_COPIES_H

@@ -148,8 +148,7 @@ static void pop_frame(const Code *otherwise)
     }
 }
 
-// A function with inlined code runs in a twin, so its frame is of use only to later ones in the
-// log.
+// A function with inlined code runs in a twin, so only later frames in the log need its own.
 //
 //     cmp r10, [newest];  jne 1f;  sub [newest], FRAME_SIZE;  1:
 static void drop_from_log(void)
