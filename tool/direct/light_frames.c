@@ -75,22 +75,53 @@ static Frame *make_full(const LightFrame *light)
     return frame;
 }
 
-static void note_place(LightFrame *light, PathPlace place)
+ALWAYS_INLINE LoggedLink *link_with(const LightFrame *light, UInt words)
 {
-    light->path = place.path;
-    link_of(light)->charged = place.charged;
+    return (LoggedLink *)&light->entered[words];
 }
 
-// A large program's shortcuts and nodes are seldom in the host's cache, and each leads to the next.
-static void fetch_ahead_of(const LightFrame *light)
+// A large program's shortcuts are seldom in the host's cache, and each leads to its last path.
+ALWAYS_INLINE void fetch_ahead_of(const LightFrame *light, const LightFrame *newest, UInt words)
 {
-    enum { FRAMES_PER_STEP = 5 };
-    const SizeT step = FRAMES_PER_STEP * size;
-    if ((Addr)light + 3 * step > (Addr)machine.newest)
+    enum { FRAMES_PER_STEP = 8 };
+    const SizeT step = FRAMES_PER_STEP * ((Addr)(link_with(light, words) + 1) - (Addr)light);
+    if ((Addr)light + 2 * step > (Addr)newest)
         return;
-    __builtin_prefetch(&((const LightFrame *)((Addr)light + 3 * step))->shortcut->opening);
-    shortcut_prefetch(((const LightFrame *)((Addr)light + 2 * step))->shortcut,
-                      ((const LightFrame *)((Addr)light + step))->shortcut);
+    __builtin_prefetch(&((const LightFrame *)((Addr)light + 2 * step))->shortcut->opening);
+    __builtin_prefetch(shortcut_last_path(((const LightFrame *)((Addr)light + step))->shortcut), 1);
+}
+
+// A sum is settled before a lane can overflow, and often enough for a path to be known as busy.
+ALWAYS_INLINE Bool repeat_path(LastPath *last, const LightFrame *light, const PathNode *caller_path,
+                               UInt words)
+{
+    enum { MOST_REPEATS = 255 };
+    if (UNLIKELY(last->caller_path != caller_path || !light->landing ||
+                 last->calls == MOST_REPEATS || (Long)last->cost[0] < 0))
+        return False;
+    last->calls++;
+    for (UInt i = 0; i < words; i++)
+        last->cost[i] += light->entered[i];
+    return True;
+}
+
+ALWAYS_INLINE void replay_frames(UInt words)
+{
+    const LightFrame *newest = machine.newest;
+    for (LightFrame *light = stand_in; light != newest;) {
+        light = (LightFrame *)(link_with(light, words) + 1);
+        fetch_ahead_of(light, newest, words);
+        const LightFrame *below = link_with(light, words)->below;
+        LastPath *last = shortcut_last_path(light->shortcut);
+        if (!repeat_path(last, light, below->path, words)) {
+            shortcut_replay(light->shortcut, (PathPlace){below->path, link_of(below)->charged},
+                            light->landing ? light->entered : NULL);
+            if (!light->landing)
+                make_full(light)->path = last->place.path;
+        }
+        light->path = last->place.path;
+        link_with(light, words)->charged = last->place.charged;
+    }
 }
 
 // The frames that are still open get no landing, by which the pass knows them.
@@ -99,18 +130,13 @@ static void replay_log(void)
     for (LightFrame *light = machine.top; light != stand_in; light = link_of(light)->below)
         light->landing = NULL;
     Bool is_collecting = running.top->context->key.profile != NULL;
-    note_place(stand_in, is_collecting ? paths_place_of(running.top) : (PathPlace){0});
-    for (LightFrame *light = stand_in; light != machine.newest;) {
-        light = after(light);
-        fetch_ahead_of(light);
-        const LightFrame *below = link_of(light)->below;
-        Bool is_open = !light->landing;
-        note_place(light, shortcut_replay(light->shortcut,
-                                          (PathPlace){below->path, link_of(below)->charged},
-                                          is_open ? NULL : light->entered));
-        if (is_open)
-            make_full(light)->path = light->path;
-    }
+    PathPlace first = is_collecting ? paths_place_of(running.top) : (PathPlace){0};
+    stand_in->path = first.path;
+    link_of(stand_in)->charged = first.charged;
+    if (clocks_word_count() == 1)
+        replay_frames(1);
+    else
+        replay_frames(clocks_word_count());
 }
 
 void light_frames_complete(void)

@@ -6,17 +6,18 @@
 
 // An open shortcut, as C sees it.
 typedef struct {
-    Context *callee; // in which its blocks count
-    // With stacks, a shortcut to a twin has one path. For any other, each call's is looked up.
-    PathNode *twin_path, *entry, *entry_parent;
-    const Symbol *symbol; // NULL unless its calls are shown and collected
-    const Scope *scope;
-
-    Context *caller;
+    Context *caller, *callee; // in which their blocks count
     Shortcut *shortcut;
     Arc *arc;
     ListLink in_all, from_function, to_function;
+    const Scope *scope;
     Bool is_further;
+
+    // With stacks, a shortcut to a twin has one path. For any other, each call's is looked up.
+    Bool leads_to_twin;
+    const Symbol *symbol;             // NULL unless its calls are shown and collected
+    PathNode *entry, *charged_caller; // of the last path
+    LastPath last;
 } Opening;
 
 typedef enum { UNDECIDED, COUNTED_BY_COPIES, COUNTED_BY_C } OpenCallCounting;
@@ -29,9 +30,10 @@ struct Shortcuts {
 };
 
 Shortcut *further_shortcuts[1 << FURTHER_BUCKET_BITS];
+Addr shortcuts_origin;
 static PoolAlloc *opening_pool, *further_pool;
 static ListLink *openings;
-static SizeT shortcut_size;
+static SizeT shortcut_size, opening_size;
 static Bool path_tells_levels;
 
 // All functions of one symbol share the count, so the first decides.
@@ -50,15 +52,14 @@ static struct Shortcuts *shortcuts_of(Function *function)
     return function->shortcuts;
 }
 
-// Openings come from the tool's heap, whose addresses differ by less than 16 GB.
 static Opening *opening_of(const Shortcut *shortcut)
 {
-    return (Opening *)((Addr)opening_pool + (Addr)((Word)shortcut->opening * (Word)sizeof(Addr)));
+    return (Opening *)((Addr)shortcut_last_path(shortcut) - offsetof(Opening, last));
 }
 
 static Int index_of(const Opening *opening)
 {
-    Word index = (Word)((Addr)opening - (Addr)opening_pool) / (Word)sizeof(Addr);
+    Word index = (Word)((Addr)&opening->last - shortcuts_origin) / (Word)sizeof(Addr);
     tl_assert2(index == (Int)index, "Arcgrind's memory exceeds 16 GB.");
     return (Int)index;
 }
@@ -86,6 +87,27 @@ static Shortcut **bucket_of(const Shortcut *first, UInt callee_key)
                               (32 - FURTHER_BUCKET_BITS)];
 }
 
+static void charge_last_path(const Opening *opening, ULong calls, const ULong *elapsed)
+{
+    PathNode *charged = opening->last.place.charged;
+    if (charged && opening->symbol)
+        paths_count_entry(opening->entry, calls);
+    if (charged && elapsed)
+        clocks_move_cost(elapsed, opening->charged_caller ? opening->charged_caller->cost : NULL,
+                         charged->cost);
+}
+
+static void settle_last_path(Opening *opening)
+{
+    LastPath *last = &opening->last;
+    if (!last->calls)
+        return;
+    charge_last_path(opening, last->calls, last->cost);
+    last->calls = 0;
+    for (UInt i = 0; i < clocks_word_count(); i++)
+        last->cost[i] = 0;
+}
+
 static void hand_in(const Opening *opening)
 {
     Shortcut *shortcut = opening->shortcut;
@@ -94,7 +116,7 @@ static void hand_in(const Opening *opening)
     clocks_unpack(shortcut->cost, opening->arc->cost);
     if (site->flags & BLOCK_CALLS)
         opening->caller->counters.slots[site->slot].count += shortcut->calls;
-    if (opening->twin_path && opening->entry && shortcut->calls)
+    if (opening->leads_to_twin && opening->entry && shortcut->calls)
         call_tree_add(opening->entry, shortcut->calls, False, NULL);
     shortcut->calls = 0;
     for (UInt i = 0; i < clocks_word_count(); i++)
@@ -105,6 +127,7 @@ static void close_shortcut(Opening *opening)
 {
     Shortcut *shortcut = opening->shortcut;
     hand_in(opening);
+    settle_last_path(opening);
     if (opening->is_further) {
         Shortcut **link = bucket_of(header_of(shortcut)->first, shortcut->callee_key);
         while (*link != shortcut)
@@ -153,8 +176,9 @@ void shortcuts_init(void)
     path_tells_levels =
         options.has_paths && function_rules_most_levels() <= LEVELS_THAT_A_PATH_TELLS;
     shortcut_size = sizeof(Shortcut) + clocks_word_count() * sizeof(ULong);
-    opening_pool =
-        VG_(newPA)(sizeof(Opening), PER_POOL, VG_(malloc), "arcgrind.openings", VG_(free));
+    opening_size = sizeof(Opening) + (options.has_paths ? clocks_word_count() * sizeof(ULong) : 0);
+    opening_pool = VG_(newPA)(opening_size, PER_POOL, VG_(malloc), "arcgrind.openings", VG_(free));
+    shortcuts_origin = (Addr)opening_pool;
     further_pool = VG_(newPA)(sizeof(FurtherShortcut) + shortcut_size, PER_POOL, VG_(malloc),
                               "arcgrind.shortcuts", VG_(free));
     counters_keep_records(shortcut_size / sizeof(Counter), recall);
@@ -190,18 +214,18 @@ static void open_shortcut(const Frame *frame, Context *callee)
     Shortcut *first = (Shortcut *)&caller->counters.slots[shortcut_slot_of(site)];
     Shortcut *shortcut = first->span ? add_further(first, key) : first;
 
-    Opening *opening = VG_(allocEltPA)(opening_pool);
-    *opening = (Opening){callee,
-                         callee->path,
+    Opening *opening = VG_(memset)(VG_(allocEltPA)(opening_pool), 0, opening_size);
+    *opening = (Opening){caller,
+                         callee,
+                         shortcut,
+                         frame->arc,
                          .scope = frame->arc->scope,
-                         .caller = caller,
-                         .shortcut = shortcut,
-                         .arc = frame->arc,
-                         .is_further = shortcut != first};
+                         .is_further = shortcut != first,
+                         .leads_to_twin = callee->path != NULL,
+                         .last.place.path = callee->path};
     if (options.has_paths && frame->path && arc_is_shown(frame->arc)) {
         opening->symbol = callee->key.function->symbol;
-        opening->entry = paths_entry_of(below, frame->arc);
-        opening->entry_parent = below->path;
+        opening->entry = opening->leads_to_twin ? paths_entry_of(below, frame->arc) : NULL;
     }
     context_touch(callee);
     list_join(&openings, &opening->in_all);
@@ -277,36 +301,27 @@ Context *shortcut_callee(const Shortcut *shortcut)
     return opening_of(shortcut)->callee;
 }
 
-static PathPlace count_in_tree(Opening *opening, PathNode *caller)
+static PathPlace find_place(Opening *opening, PathNode *caller)
 {
+    if (!caller)
+        return (PathPlace){0};
     if (!opening->symbol)
         return paths_hidden_place(caller, opening->callee);
-    if (opening->entry_parent != caller) {
-        PathNode *parent = opening->scope ? call_tree_inlined(caller, opening->scope) : caller;
-        opening->entry = call_tree_entry(parent, opening->symbol);
-        opening->entry_parent = caller;
-    }
-    paths_count_entry(opening->entry, 1);
+    PathNode *parent = opening->scope ? call_tree_inlined(caller, opening->scope) : caller;
+    opening->entry = call_tree_entry(parent, opening->symbol);
     PathNode *body = call_tree_body(opening->entry);
     return (PathPlace){body, body};
 }
 
-PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed)
+void shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed)
 {
     Opening *opening = opening_of(shortcut);
-    if (opening->twin_path || !caller.path)
-        return (PathPlace){opening->twin_path, NULL};
-    PathPlace place = count_in_tree(opening, caller.path);
-    if (elapsed)
-        clocks_move_cost(elapsed, caller.charged ? caller.charged->cost : NULL,
-                         place.charged->cost);
-    return place;
-}
-
-void shortcut_prefetch(const Shortcut *later, const Shortcut *sooner)
-{
-    __builtin_prefetch(opening_of(later));
-    __builtin_prefetch(opening_of(sooner)->entry, 1);
+    settle_last_path(opening);
+    if (!opening->leads_to_twin && opening->last.caller_path != caller.path)
+        opening->last.place = find_place(opening, caller.path);
+    opening->last.caller_path = caller.path;
+    opening->charged_caller = caller.charged;
+    charge_last_path(opening, 1, elapsed);
 }
 
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail)

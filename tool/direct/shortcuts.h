@@ -28,7 +28,7 @@ typedef struct Shortcut {
     };
     ULong calls; // a block that ends in a call is counted only here
     UInt callee_key;
-    Int opening;  // the index of what only C needs
+    Int opening;  // where what only C needs is: see shortcut_last_path()
     ULong cost[]; // as the clocks' words
 } Shortcut;
 
@@ -37,6 +37,23 @@ typedef struct FurtherShortcut {
     Shortcut *next_in_bucket;
     const Shortcut *first; // the site's own
 } FurtherShortcut;
+
+// With stacks: the path that a call along a shortcut last had. Later calls from the same path only
+// add up here, and reach its nodes in one go.
+typedef struct {
+    const PathNode *caller_path;
+    PathPlace place;
+    ULong calls;
+    ULong cost[]; // as the clocks' words
+} LastPath;
+
+// These come from the tool's heap, whose addresses differ by less than 16 GB.
+extern Addr shortcuts_origin;
+
+static inline LastPath *shortcut_last_path(const Shortcut *open)
+{
+    return (LastPath *)(shortcuts_origin + (Addr)((Word)open->opening * (Word)sizeof(Addr)));
+}
 
 enum { FURTHER_BUCKET_BITS = 15, FURTHER_FACTOR = 0x2545F491 };
 // By ((UInt)first + callee's key) * FURTHER_FACTOR, of which the top bits are taken.
@@ -69,11 +86,9 @@ void shortcuts_offer(const Block *site, Addr target, const Function *callee);
 Arc *shortcut_arc(const Shortcut *shortcut);
 // Where the callee of an open shortcut counts.
 Context *shortcut_callee(const Shortcut *shortcut);
-// With stacks: finds the path of a call along the shortcut, and counts it there if the shortcut has
-// not. `elapsed` is in the clocks' words, or NULL if the call is still open.
-PathPlace shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed);
-// Lets the host fetch what that needs: the first part for one, and the second for the other.
-void shortcut_prefetch(const Shortcut *later, const Shortcut *sooner);
+// Finds the path of a call along the shortcut, counts it there if the shortcut has not, and makes
+// that the last path. `elapsed` is in the clocks' words, or NULL if the call is still open.
+void shortcut_replay(const Shortcut *shortcut, PathPlace caller, const ULong *elapsed);
 // Pushes the full frame of a call along the shortcut. The caller fills in its clock and its path.
 Frame *shortcut_push_frame(Shortcut *shortcut, Addr sp, Bool is_tail);
 
