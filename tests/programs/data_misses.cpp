@@ -157,7 +157,8 @@ FN void *plainly(size_t size)
 
 FN void *with_header(size_t size)
 {
-    return static_cast<char *>(calloc(size + LINE, 1)) + LINE; // header
+    char *block = static_cast<char *>(calloc(size + LINE, 1)); // header
+    return block + LINE;
 }
 
 FN void in_wrappers()
@@ -166,6 +167,8 @@ FN void in_wrappers()
     TOUCH(flexible, text->bytes, LINE);
     Text *other = static_cast<Text *>(with_header(sizeof(Text) + COUNT * LINE));
     TOUCH(wrapped, reinterpret_cast<char *>(other) - LINE, LINE);
+    free(reinterpret_cast<char *>(other) - LINE);
+    free(text);
 }
 
 FN void *in_stack(void *)

@@ -93,8 +93,8 @@ static const Bool *find_counted_loads(const IRSB *in, const IRSB *as_counted, co
 static void correct_jump_kind(IRSB *in, const VexGuestExtents *extents)
 {
     UInt last = extents->n_used - 1;
-    if (CALL_PUSH_SIZE == 0 && in->jumpkind == Ijk_Call &&
-        !arch_ends_with_call((const UChar *)(extents->base[last] + extents->len[last])))
+    const UChar *end = (const UChar *)(extents->base[last] + extents->len[last]);
+    if (in->jumpkind == Ijk_Call && !arch_ends_with_call(end))
         in->jumpkind = Ijk_Boring;
 }
 
@@ -103,7 +103,8 @@ IRSB *translation_instrument(IRSB *in, Function *origin, Bool is_redirected,
 {
     Setting setting = {origin, is_redirected, NULL};
     const IRSB *as_decoded = in, *as_counted = NULL;
-    correct_jump_kind(in, extents);
+    if (CALL_PUSH_SIZE == 0)
+        correct_jump_kind(in, extents);
     if (optimises_twice()) {
         Addr address = extents->base[0];
         core_vex_settings()->iropt_level = VG_(clo_vex_control).iropt_level;
