@@ -4,21 +4,18 @@
 #include "tool/runtime/fastpath.h"
 #include "tool/runtime/timeline_locks.h"
 
-static void enter_lock_function(VexGuestArchState *guest, UWord kind, Addr mutex, UWord ahead,
+static void enter_lock_function(ULong clock, UWord ahead, UWord kind, Addr mutex,
                                 const Instruction *inlined)
 {
-    timeline_locks_enter(kind, mutex, fastpath_registers(guest)->clock[IR_INDEX] + ahead);
+    timeline_locks_enter(kind, mutex, clock + ahead);
     timeline_locks_name(inlined);
 }
 
 static void report(IRSB *out, SyncKind kind, IRExpr *mutex, UWord ahead, const Instruction *inlined)
 {
-    IRDirty *call = ir_call(
-        out, NULL, HELPER(enter_lock_function),
-        mkIRExprVec_5(IRExpr_GSPTR(), ir_word(kind), mutex, ir_word(ahead), ir_pointer(inlined)));
-    call->nFxState = 1;
-    call->fxState[0] =
-        (__typeof__(call->fxState[0])){Ifx_Read, REGISTERS_OFFSET, sizeof(Registers), 0, 0};
+    IRExpr *clock = ir_get(out, Ity_I64, REGISTERS_OFFSET + offsetof(Registers, clock[IR_INDEX]));
+    ir_call(out, NULL, HELPER(enter_lock_function),
+            mkIRExprVec_5(clock, ir_word(ahead), ir_word(kind), mutex, ir_pointer(inlined)));
 }
 
 static IRExpr *argument(IRSB *out, UInt index)
