@@ -135,7 +135,7 @@ void spinning_code_stopped(void)
     note_try(watch, pauses);
     const SyncFunction *sync = pauses ? timeline_sync_enclosing() : NULL;
     if (sync && sync->kind == SYNC_LOCK)
-        timeline_locks_note_spin();
+        timeline_locks_note_contention();
     if (!thread->spins_in && (pauses ? extend(&watch->pauses) > MOST_PAUSES
                                      : is_long && repeats_state(watch, thread->tid)))
         report(False);

@@ -75,6 +75,7 @@ static void before_futex(TimelineThread *thread, const UWord *arguments)
     Bool wakes = command == VKI_FUTEX_WAKE || command == VKI_FUTEX_WAKE_BITSET ||
                  command == VKI_FUTEX_WAKE_OP || requeues;
     const SyncFunction *sync = timeline_sync_enclosing();
+    thread->contends = waits && sync && sync->kind == SYNC_LOCK;
     if (waits && (!sync || sync->kind > SYNC_TRY_OMP_LOCK))
         timeline_add_syscall(thread, "futex");
     if (sync || !timeline_has_threads())
@@ -136,6 +137,7 @@ static Bool starts_thread(UInt number, const UWord *arguments)
 static void forget_syscall(TimelineThread *thread)
 {
     thread->futex = 0;
+    thread->contends = False;
     thread->pipe = 0;
     thread->sending = 0;
 }
@@ -184,6 +186,8 @@ void timeline_after_syscall(ThreadId tid, UInt number, const UWord *arguments, S
         timeline_add_ordering(thread, is_woken ? ORDER_WOKEN : ORDER_GIVE_UP, thread->futex, 0);
         timeline_sync_close_scope(thread);
     }
+    if (thread->contends && select_thread(tid) == timeline.running)
+        timeline_locks_note_contention();
     if (!sr_isError(result))
         after_transfer(thread, (UInt)sr_Res(result));
     forget_syscall(thread);

@@ -24,9 +24,10 @@ typedef struct TimelineThread {
     struct SyncState *sync;            // kept by timeline_sync.c
     struct TimelineThread *last_child; // that it has started
     // These are about its system call in progress, and are kept by timeline_process.c.
-    Addr futex;   // that it waits for, or 0
-    ULong pipe;   // that it reads, or 0
-    Word sending; // the index plus 1 of the ordering of its write to a pipe, or 0
+    Addr futex;    // that it waits for, or 0
+    Bool contends; // it waits for a mutex
+    ULong pipe;    // that it reads, or 0
+    Word sending;  // the index plus 1 of the ordering of its write to a pipe, or 0
 } TimelineThread;
 
 typedef enum {

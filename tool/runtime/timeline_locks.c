@@ -11,6 +11,7 @@ typedef struct {
     Lock *lock;
     ULong since;
     UInt depth; // a recursive mutex is taken again
+    Bool has_checked;
 } Hold;
 
 struct HeldLocks {
@@ -221,14 +222,16 @@ static Viewer *viewer_of(const Condition *condition)
     return viewer ? viewer : keyed_add(&viewers, &key, sizeof *viewer);
 }
 
-static void check_conditions(const Lock *lock)
+static void check_conditions(Hold *hold)
 {
+    const Lock *lock = hold->lock;
     for (UInt i = 0; i < CONDITIONS_PER_LOCK && lock->conditions[i] && !timeline.lost_orderings;
          i++) {
         const Condition *condition = lock->conditions[i];
         Viewer *viewer = viewer_of(condition);
         if (viewer->seen < condition->signals) {
             viewer->seen++;
+            hold->has_checked = True;
             if (timeline_add_ordering(timeline.running, ORDER_CHECK, condition->address, 0))
                 viewer->last_check = VG_(sizeXA)(timeline.orderings);
         }
@@ -252,7 +255,7 @@ static void end_hold(struct HeldLocks *held, Hold *hold)
 }
 
 // A thread that seems to hold too many has had some unlocked by others, so the oldest is dropped.
-static Lock *take(Addr mutex)
+static Hold *take(Addr mutex)
 {
     Lock *lock = lock_at(mutex);
     lock->acquisitions++;
@@ -260,7 +263,7 @@ static Lock *take(Addr mutex)
     Hold *hold = hold_of(held, mutex);
     if (hold) {
         hold->depth++;
-        return lock;
+        return hold;
     }
     if (held->count == MOST_HELD)
         end_hold(held, held->holds);
@@ -269,8 +272,8 @@ static Lock *take(Addr mutex)
         held->holds = VG_(realloc)("arcgrind.holds", held->holds, held->capacity * sizeof(Hold));
     }
     lock->holders++;
-    held->holds[held->count++] = (Hold){lock, timeline.running->clock, 1};
-    return lock;
+    held->holds[held->count++] = (Hold){lock, timeline.running->clock, .depth = 1};
+    return &held->holds[held->count - 1];
 }
 
 void timeline_locks_take(Addr mutex)
@@ -302,11 +305,16 @@ void timeline_locks_enter(SyncKind kind, Addr mutex, ULong clock)
         renew(mutex);
 }
 
-void timeline_locks_note_spin(void)
+void timeline_locks_note_contention(void)
 {
     struct HeldLocks *held = held_locks();
-    if (held->count)
-        held->holds[held->count - 1].since = timeline.running->clock;
+    if (!held->count)
+        return;
+    Hold *hold = &held->holds[held->count - 1];
+    if (hold->has_checked)
+        return;
+    hold->since = timeline.running->clock;
+    check_conditions(hold);
 }
 
 // The newest conditions are kept. Returns NULL once orderings are no longer recorded.

@@ -54,8 +54,9 @@ void timeline_locks_name(const Instruction *inlined);
 void timeline_locks_take(Addr mutex);
 void timeline_locks_release(Addr mutex);
 
-// The thread still spins for the mutex that it asked for last, so it does not hold that yet.
-void timeline_locks_note_spin(void);
+// The thread has spun or blocked for the mutex that it asked for last. So it does not hold that
+// yet, and will also see the signals that have been sent meanwhile.
+void timeline_locks_note_contention(void);
 
 // A thread that finds a condition fulfilled does not wait, although it depends on the signal. So
 // once a condition goes with a mutex, to take that is recorded as a check of the condition.

@@ -100,6 +100,25 @@ static void *by_flag(void *is_waiter)
     return NULL;
 }
 
+// The waiter asks for the mutex before the signal, and gets it afterwards.
+static void *by_held_flag(void *is_waiter)
+{
+    if (!is_waiter)
+        pthread_mutex_lock(&ledger);
+    pthread_barrier_wait(&pair);
+    if (is_waiter) {
+        pthread_mutex_lock(&ledger);
+    } else {
+        usleep(NAP);
+        spend(5);
+        pthread_cond_signal(&changed);
+    }
+    pthread_mutex_unlock(&ledger);
+    if (is_waiter)
+        spend(3);
+    return NULL;
+}
+
 static void *under_locks(void *unused)
 {
     pthread_mutex_lock(&ledger);
@@ -248,15 +267,11 @@ int main(int argc, char **argv)
         void *(*body)(void *);
         long count;
         int nap;
-    } cases[] = {{"join", unequal, 3, NAP},
-                 {"barrier", in_phases, 3, 0},
-                 {"semaphore", by_semaphore, 2, 0},
-                 {"turns", in_turns, 2, 0},
-                 {"flag", by_flag, 2, 0},
-                 {"locks", under_locks, 3, 0},
-                 {"spin", spin, 2, 0},
-                 {"reuse", with_own_mutex, 1, 0},
-                 {"mutexes", after_many_mutexes, 1, 0},
+    } cases[] = {{"join", unequal, 3, NAP},         {"barrier", in_phases, 3, 0},
+                 {"semaphore", by_semaphore, 2, 0}, {"turns", in_turns, 2, 0},
+                 {"flag", by_flag, 2, 0},           {"held", by_held_flag, 2, 0},
+                 {"locks", under_locks, 3, 0},      {"spin", spin, 2, 0},
+                 {"reuse", with_own_mutex, 1, 0},   {"mutexes", after_many_mutexes, 1, 0},
                  {"timeout", too_late, 2, 0}};
     const char *name = argv[argc - 1];
     pthread_barrier_init(&barrier, NULL, 3);
