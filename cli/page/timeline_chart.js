@@ -123,22 +123,28 @@ export function drawChart(pen, lanes, sight) {
     visitInSight(lane.syscalls, ({ start }) => pen.fillRect(xOf(start), y + BAR_HEIGHT - 3, 1, 4));
   }
 
-  // A wait ends at the moment of its cause, so each arrow is upright.
+  /** @type {Set<string>} */
+  const drawnArrows = new Set();
+
+  // A wait ends at the moment of its cause, so each arrow is upright. Many may look the same.
   /** @param {Lane} lane */
   function drawArrows(lane) {
     let lastX = -Infinity;
-    const middleOf = (/** @type {Lane} */ own) => barOf(own) + BAR_HEIGHT / 2;
+    const middleOf = (/** @type {Lane} */ own) => Math.min(Math.max(barOf(own) + BAR_HEIGHT / 2, -1), height + 20);
     visitInSight(lane.stretches, ({ start, criticalEnd, cause }) => {
       const x = Math.round(xOf(start)) + 0.5;
       if (!cause || start < from || x - lastX < LEAST_ARROW_DISTANCE) return;
       const [tail, head] = [middleOf(cause), middleOf(lane)];
       if (Math.max(tail, head) < 0 || Math.min(tail, head) > height) return;
       lastX = x;
+      const look = `${x} ${tail} ${head} ${criticalEnd > start}`;
+      if (drawnArrows.has(look)) return;
+      drawnArrows.add(look);
       const back = tail < head ? -7 : 7;
-      pen.strokeStyle = pen.fillStyle = criticalEnd > start ? COLOURS.critical : ink;
+      pen.fillStyle = criticalEnd > start ? COLOURS.critical : ink;
       pen.globalAlpha = criticalEnd > start ? 1 : 0.5;
-      pen.stroke(new Path2D(`M${x} ${Math.min(Math.max(tail, 0), height)}V${Math.min(Math.max(head, 0), height)}`));
-      pen.fill(new Path2D(`M${x} ${head + back / 2}l-3.5 ${back}h7z`));
+      pen.fillRect(x - 0.5, tail, 1, head - tail);
+      if (head >= 0 && head <= height) pen.fill(new Path2D(`M${x} ${head + back / 2}l-3.5 ${back}h7z`));
     });
     pen.globalAlpha = 1;
   }
