@@ -72,9 +72,12 @@ bool run_report(RunSettings *settings, const List *files, char *name, const char
     if (is_read && has_benchmarks)
         evidence_warn_of_benchmarks(&benchmarks);
     if (is_read && !settings->skips_report) {
+        bool has_timeline = profile->has_timeline;
         char *advice = advice_for(profile, settings->is_script);
         profile = visible_replace(profile, &settings->hiding);
         print_report(profile, has_benchmarks ? &benchmarks : NULL, files, name, flame, html);
+        if (has_timeline)
+            fputs("'arcgrind timeline' shows this profile's critical path.\n", stderr);
         if (advice) {
             screen_write(&(Screen){.out = stderr}, STYLE_PLAIN, advice);
             fputc('\n', stderr);
