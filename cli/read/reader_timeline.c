@@ -30,7 +30,7 @@ static bool scan_numbers(Reader *reader, const char **cursor, uint64_t *numbers,
 static bool begin(Reader *reader, const char *text)
 {
     enum { THRESHOLD, MOST_CALLS, LOST_ORDERINGS, LOST_SYSCALLS, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     if (!scan_numbers(reader, &text, field, FIELDS))
         return false;
     Timeline *timeline = timeline_of(reader);
@@ -84,7 +84,7 @@ static bool find_thread(Reader *reader, uint64_t number, uint64_t time, uint32_t
 static bool read_thread(Reader *reader, const char *text)
 {
     enum { NUMBER, CLOCK, IDLE, SPINS_IN, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     uint32_t spins_in = NO_INDEX;
     if (!scan_numbers(reader, &text, field, FIELDS) ||
         (field[SPINS_IN] && !find_function(reader, field[SPINS_IN], &spins_in)))
@@ -106,7 +106,7 @@ static bool read_thread(Reader *reader, const char *text)
 static bool read_call(Reader *reader, const char *text)
 {
     enum { LENGTH, THREAD, START, FUNCTION, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     if (!scan_numbers(reader, &text, field, FIELDS))
         return false;
     TimedCall call = {.start = field[START], .length = field[LENGTH]};
@@ -122,7 +122,7 @@ static bool read_call(Reader *reader, const char *text)
 static bool read_ordering(Reader *reader, const char *text)
 {
     enum { THREAD, TIME, KEY, VALUE, STAMP, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     if (!scan_numbers(reader, &text, field, FIELDS))
         return false;
     Ordering ordering = {
@@ -141,7 +141,7 @@ static bool read_ordering(Reader *reader, const char *text)
 static bool read_syscall(Reader *reader, const char *text)
 {
     enum { THREAD, TIME, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     uint32_t thread = 0;
     if (!scan_numbers(reader, &text, field, FIELDS) ||
         !find_thread(reader, field[THREAD], field[TIME], &thread))
@@ -153,7 +153,7 @@ static bool read_syscall(Reader *reader, const char *text)
 static bool read_lock(Reader *reader, const char *text)
 {
     enum { HELD, ACQUISITIONS, FIELDS };
-    uint64_t field[FIELDS];
+    uint64_t field[FIELDS] = {0};
     if (!scan_numbers(reader, &text, field, FIELDS))
         return false;
     APPEND(timeline_of(reader)->locks) =

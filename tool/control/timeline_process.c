@@ -13,22 +13,22 @@
 enum { NR_FUTEX_TIME64 = 422, WITHOUT_WAITING = 1, WAKES_ALL = 0, MANY_THREADS = 1 << 20 };
 
 typedef struct {
-    UInt number;
     const HChar *name;
+    UInt number;
     enum { OTHER, READS, WRITES } transfer; // such a call does not block on a regular file
 } Blocker;
 
 #define ALWAYS(call)                                                                               \
     {                                                                                              \
-        __NR_##call, #call, OTHER                                                                  \
+#call, __NR_##call, OTHER                                                                  \
     }
 #define READING(call)                                                                              \
     {                                                                                              \
-        __NR_##call, #call, READS                                                                  \
+#call, __NR_##call, READS                                                                  \
     }
 #define WRITING(call)                                                                              \
     {                                                                                              \
-        __NR_##call, #call, WRITES                                                                 \
+#call, __NR_##call, WRITES                                                                 \
     }
 
 static const Blocker blockers[] = {

@@ -125,10 +125,12 @@ static void *under_locks(void *unused)
     usleep(NAP / 10);
     spend(3);
     pthread_mutex_unlock(&ledger);
-    pthread_mutex_t *own = calloc(1, sizeof *own);
-    if (pthread_mutex_trylock(own) == 0 && pthread_mutex_trylock(own) != 0)
-        spend(1);
-    pthread_mutex_unlock(own);
+    pthread_mutex_t own = PTHREAD_MUTEX_INITIALIZER;
+    for (int i = 0; i < 2; i++)
+        if (pthread_mutex_trylock(&own) != 0)
+            spend(1);
+    pthread_mutex_unlock(&own);
+    pthread_mutex_destroy(&own);
     return unused;
 }
 
@@ -138,7 +140,7 @@ static void *with_own_mutex(void *number)
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    reused = reused ? reused : malloc(sizeof *reused);
+    reused = reused ? reused : malloc(sizeof(pthread_mutex_t));
     for (long i = 0; i < 2; i++) {
         pthread_mutex_init(reused, &recursive);
         pthread_mutex_lock(reused);
@@ -161,7 +163,7 @@ static void *with_own_mutex(void *number)
 static void *after_many_mutexes(void *unused)
 {
     enum { COUNT = 110000 };
-    pthread_mutex_t *many = calloc(COUNT, sizeof *many);
+    pthread_mutex_t *many = calloc(COUNT, sizeof(pthread_mutex_t));
     for (int i = 0; i < COUNT; i++) {
         pthread_mutex_lock(&many[i]);
         pthread_mutex_unlock(&many[i]);
