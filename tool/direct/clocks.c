@@ -153,19 +153,20 @@ void clocks_emit_store(void)
 // MMX has no immediate operands. The constants lie close together, where copies have them at hand.
 static Operand constant(ULong value)
 {
-    static ULong known[1 << 12];
+    enum { MOST = 1 << 12, PLACES = 2 * MOST };
+    static ULong values[MOST], *by_hash[PLACES];
+    static UInt count;
     if (value <= small_constant_count)
         return in(word_count + value - 1);
-    enum { PLACES_TRIED = 8 };
-    UWord first = value < COUNT_OF(known) ? value : hash_mix(0, value) >> 48;
-    for (UInt i = 0; i < PLACES_TRIED; i++) {
-        ULong *place = &known[(first + i) % COUNT_OF(known)];
-        if (!*place || *place == value) {
-            *place = value;
-            return variable(place);
-        }
+    UWord place = hash_mix(0, value) >> 48;
+    while (by_hash[place % PLACES] && *by_hash[place % PLACES] != value)
+        place++;
+    ULong **known = &by_hash[place % PLACES];
+    if (!*known && count < MOST) {
+        *known = &values[count++];
+        **known = value;
     }
-    return nearby(code_add_data(&value, sizeof value));
+    return *known ? variable(*known) : nearby(code_add_data(&value, sizeof value));
 }
 
 Operand clocks_one(void)

@@ -4,6 +4,7 @@
 // Each line has a slot in a large direct-mapped table. If the slot holds the line, the line is
 // in the cache, and a hit only stores the time there. Anything else calls first_level_touch().
 // A line that loses its slot to another while it is still cached moves to its way's spare slot.
+// It is older than the other and leaves the cache first, so a free slot always means a miss.
 #ifndef ARCGRIND_SIM_FIRSTLEVEL_H
 #define ARCGRIND_SIM_FIRSTLEVEL_H
 
@@ -11,6 +12,10 @@
 
 // The number of slots is our own choice. It affects speed, and no count.
 enum { FIRST_LEVEL_SLOTS = 1 << 14, FIRST_LEVEL_SLOT_BITS = 4 };
+
+enum { USUAL_WAYS = 8 };
+
+#define NO_LINE (~(UWord)0) // as an address too, the last line, which no program maps
 
 typedef struct {
     Addr start; // of the line
@@ -23,14 +28,47 @@ typedef struct {
     LineSlot *spares; // one for each way
     UInt way_count, line_bits;
     UWord set_mask;
+    Bool is_usual; // it has USUAL_WAYS, and the lines that share a slot share a set
 } FirstLevel;
 
 // The cache must be zeroed or have been initialised before.
 void first_level_init(FirstLevel *cache, CacheGeometry geometry);
-// Returns whether it was a miss. `now` must be above 0 and above every earlier time.
-Bool first_level_touch(FirstLevel *cache, UWord line, ULong now);
+Bool first_level_touch_unusually(FirstLevel *cache, UWord line, ULong now);
 // Moves the line that the slot holds, if any, to its spare. That changes no count.
 void first_level_vacate(FirstLevel *cache, LineSlot *slot);
+
+// The host cannot predict the answer, so it is found by comparing pairs without a branch, with each
+// way's number in the low bits of its time.
+ALWAYS_INLINE LineSlot **first_level_oldest_way(LineSlot **set)
+{
+    ULong keys[USUAL_WAYS];
+#pragma GCC unroll 8
+    for (UInt way = 0; way < USUAL_WAYS; way++)
+        keys[way] = set[way]->used_at * USUAL_WAYS + way;
+#pragma GCC unroll 8
+    for (UInt way = USUAL_WAYS - 1; way > 0; way--)
+        keys[way & (way - 1)] = MIN(keys[way & (way - 1)], keys[way]);
+    return set + keys[0] % USUAL_WAYS;
+}
+
+// The slot must be free.
+ALWAYS_INLINE void first_level_fill(LineSlot **way, LineSlot *slot, Addr start, ULong now)
+{
+    (*way)->start = NO_LINE;
+    *slot = (LineSlot){start, now};
+    *way = slot;
+}
+
+// Returns whether it was a miss. `now` must be above 0 and above every earlier time.
+ALWAYS_INLINE Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
+{
+    LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS];
+    if (UNLIKELY(slot->start != NO_LINE || !cache->is_usual))
+        return first_level_touch_unusually(cache, line, now);
+    LineSlot **set = &cache->ways[(line & cache->set_mask) * USUAL_WAYS];
+    first_level_fill(first_level_oldest_way(set), slot, line << cache->line_bits, now);
+    return True;
+}
 
 // What generated code does. The slot is the last byte's, so a straddling access never matches.
 static inline Bool first_level_hits(FirstLevel *cache, Addr address, UInt size, ULong now)
