@@ -17,6 +17,7 @@ struct CacheChecks {
     const Step *place; // before which the checks come; past the last if they come at the end
     BaseSources bases;
     UInt next_base;
+    const LineCheck *first, *end;
 };
 
 // The first step from which on nothing touches memory, and which replaces the flags.
@@ -39,8 +40,13 @@ static const Step *place_for(const Portion *portion)
 CacheChecks *cache_checks_plan(const Portion *portion)
 {
     static CacheChecks checks;
+    static LineCheck lines[MOST_CHECKS_PER_PROBE * MOST_COPIED_PROBES];
     const Block *block = portion->block;
     if (!block->probe_count || !probe_is_access(block->probes))
+        return NULL;
+    checks.first = lines + portion->is_fetched;
+    checks.end = lines + line_checks_of(block, WIDEST_IN_ONE_CHECK, lines);
+    if (checks.first == checks.end)
         return NULL;
     checks.portion = portion;
     checks.place = place_for(portion);
@@ -162,12 +168,10 @@ static Hole call_simulator(const LineCheck *check, const BaseSources *bases)
 static void emit_checks(const CacheChecks *plan)
 {
     _Static_assert(offsetof(LineSlot, start) == 0, "a slot's operand is that of its start");
-    static LineCheck checks[MOST_CHECKS_PER_PROBE * MOST_COPIED_PROBES];
-    const LineCheck *end =
-        checks + line_checks_of(plan->portion->block, WIDEST_IN_ONE_CHECK, checks);
+    const LineCheck *end = plan->end;
     instructions_free(plan->bases.count > NO_BASE + 1 ? TAKEN_REGISTERS : 1 << R10);
     const LineCheck *since[2] = {NULL, NULL};
-    for (const LineCheck *check = checks; check < end;) {
+    for (const LineCheck *check = plan->first; check < end;) {
         code_select(COLD);
         const Code *otherwise = code_here();
         Hole done = call_simulator(check, &plan->bases);

@@ -162,12 +162,13 @@ static void emit_portion(const Original *original, const Portion *portion)
 }
 
 // Where the superblock falls into another function, the rest gets a copy of its own.
-static Code *emit_superblock(const Original *original)
+static Code *emit_superblock(const Original *original, LinkKind kind)
 {
     Range code = original->code;
     code_cache_make_room(HOT);
     code_cache_make_room(COLD);
-    ways_lead_here(code.start);
+    ways_lead_here((Way){code.start, kind});
+    original->portions->is_fetched = kind == FETCHED_BODY;
     live_flags_set_owner(code.start);
     Code *start = code_here();
     if (original->needs_check)
@@ -177,7 +178,7 @@ static Code *emit_superblock(const Original *original)
         if (portion->is_last || portion->run->next != LEAVES_NOT)
             break;
     }
-    links_add(code.start, BODY, start);
+    links_add(code.start, kind, start);
     if (VG_PGROUNDDN(code.end - 1) != VG_PGROUNDDN(code.start))
         links_watch(code.end - 1);
     if (original->outline.stub.slot)
@@ -185,9 +186,9 @@ static Code *emit_superblock(const Original *original)
     return start;
 }
 
-Code *copies_body(Addr address)
+Code *copies_body(Addr address, LinkKind kind)
 {
-    Code *body = links_find(address, BODY);
+    Code *body = links_find(address, kind);
     if (body || links_find(address, NO_BODY))
         return body;
     Original original;
@@ -197,7 +198,7 @@ Code *copies_body(Addr address)
             links_add(address, NO_BODY, gate_from_core());
         return NULL;
     }
-    body = emit_superblock(&original);
+    body = emit_superblock(&original, kind);
     if (options.trace_copies)
         listing_print("the copy", original.code, body);
     return body;
@@ -219,7 +220,7 @@ Code *copies_entry(Addr address, LinkKind kind, Function *callee)
     Bool are_flags_needed = flags_are_live(address, BY_PROGRAM);
     entry = code_here();
     frames_emit_entry(kind, address, callee, are_flags_needed);
-    ways_emit_jump(address);
+    ways_emit_jump(way_to(address));
     links_add(address, kind, entry);
     if (options.trace_copies)
         listing_print("an entry", (Range){address, address}, entry);

@@ -13,7 +13,7 @@
 
 // Makes the copy of the superblock, unless there is one or a known reason against it. Returns NULL
 // if the core has to run it. A stack must be running, and the counters may move.
-Code *copies_body(Addr address);
+Code *copies_body(Addr address, LinkKind kind);
 // Why the last superblock that was tried has no copy.
 Refusal copies_last_refusal(void);
 // Makes the entry, unless there is one. The address must be one that can run.

@@ -95,7 +95,7 @@ Bool direct_takes_over(ThreadId tid, Addr address)
     threads_prepare(tid);
     links_retire(address, NO_BODY);
     copies_make_room();
-    if (!copies_body(address)) {
+    if (!copies_body(address, BODY)) {
         refusal = copies_last_refusal();
         return False;
     }

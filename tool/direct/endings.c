@@ -10,6 +10,7 @@
 #include "tool/direct/live_flags.h"
 #include "tool/direct/strings.h"
 #include "tool/direct/ways.h"
+#include "tool/runtime/simulators.h"
 
 enum { JUMP_IF_RCX_IS_ZERO = 3, SHORT_BRANCHES = 0xE0 };
 
@@ -57,14 +58,22 @@ static void emit_tail_call(const Block *site, Addr target)
     links_fill(jump(NULL), target, ENTRY_BY_JUMP);
 }
 
+// A line that has just been fetched is the newest of its set, and to fetch it again changes nothing.
+static Way way_from(const Portion *portion, Addr target)
+{
+    Bool stays_in_line = options.cache_sim && portion->run->next != LEAVES_BY_CALL &&
+                         simulators_code_line(target) == simulators_code_line(step_end(portion->last) - 1);
+    return (Way){target, stays_in_line ? FETCHED_BODY : BODY};
+}
+
 static void emit_way(const Original *original, const Portion *portion, Leaving leaving, Addr target)
 {
     if (leaving == LEAVES_BY_JUMP)
         emit_tail_call(portion->block, target);
     else if (needs_budget(original, portion, target))
-        ways_emit_loop(target);
+        ways_emit_loop(way_from(portion, target));
     else
-        ways_emit_jump(target);
+        ways_emit_jump(way_from(portion, target));
 }
 
 // Returns the jump that is taken if the side exit is not.
@@ -97,7 +106,7 @@ static void emit_side_exit(const Original *original, const Portion *portion)
                needs_budget(original, portion, target)) {
         passed = jump_if(condition ^ 1, NULL);
     } else {
-        ways_emit_branch(condition, target);
+        ways_emit_branch(condition, way_from(portion, target));
         return;
     }
     branch_checks_emit(portion, True, target);

@@ -21,7 +21,7 @@ static Code *body_of(Addr target)
     if (body || links_find(target, NO_BODY))
         return body;
     copies_make_room();
-    return copies_body(target);
+    return copies_body(target, BODY);
 }
 
 // To make the copy may take the jump back, and the exit then has no hole.
@@ -30,7 +30,7 @@ static Code *link_body(const Exit *exit)
     Addr target = machine.guest->guest_RIP = exit->target;
     if (!exit->hole || links_find(target, NO_BODY) || copies_make_room())
         return body_of(target);
-    Code *body = copies_body(target);
+    Code *body = copies_body(target, exit->link);
     if (body && exit->hole)
         fill(code_at(exit->hole), body);
     return body;
@@ -144,6 +144,7 @@ static Code *serve_transfer(const Exit *exit)
         return link_body(exit);
     case EXIT_STALE:
         links_retire(exit->target, BODY);
+        links_retire(exit->target, FETCHED_BODY);
         return body_of(machine.guest->guest_RIP = exit->target);
     case EXIT_ENTER:
         return enter(exit);

@@ -9,6 +9,7 @@
 // A body runs in the context that is there. An entry opens a call first: see frames.h.
 typedef enum __attribute__((packed)) {
     BODY,
+    FETCHED_BODY, // for the cache simulator: one that follows code in its own first line
     ENTRY_BY_CALL,
     ENTRY_BY_COMPUTED_CALL,
     ENTRY_BY_JUMP,

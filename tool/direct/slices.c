@@ -74,7 +74,7 @@ UWord slices_run(VexGuestAMD64State *guest)
 {
     slices++;
     copies_make_room();
-    Code *next = copies_body(guest->guest_RIP);
+    Code *next = copies_body(guest->guest_RIP, BODY);
     if (!next)
         return discard_gate(guest);
     prepare_host_thread(guest);

@@ -21,6 +21,7 @@ typedef struct {
     const Step *steps, *last;
     Addr side_address, next_address; // 0 if there is none, or if it is not fixed
     Bool is_last;
+    Bool is_fetched; // its first line is the one that was fetched last
 } Portion;
 
 // It lasts until VEX is used again.

@@ -9,25 +9,25 @@ enum { JUMP_SIZE = 5, HOLE_SIZE = 4 };
 
 typedef struct {
     Hole hole;
-    Addr target;
+    Way way;
     Exit *exit; // NULL if it was linked at once
 } Emitted;
 
 static Emitted last_jump, last_branch;
 
-static Emitted link(Hole hole, Addr target)
+static Emitted link(Hole hole, Way way)
 {
-    return (Emitted){hole, target, links_fill(hole, target, BODY)};
+    return (Emitted){hole, way, links_fill(hole, way.target, way.kind)};
 }
 
-void ways_emit_jump(Addr target)
+void ways_emit_jump(Way way)
 {
-    last_jump = link(jump(NULL), target);
+    last_jump = link(jump(NULL), way);
 }
 
-void ways_emit_branch(Condition condition, Addr target)
+void ways_emit_branch(Condition condition, Way way)
 {
-    last_branch = link(jump_if(condition, NULL), target);
+    last_branch = link(jump_if(condition, NULL), way);
 }
 
 static const Code *yield_at(Addr target)
@@ -37,34 +37,34 @@ static const Code *yield_at(Addr target)
 
 //             the budget in rcx;  jrcxz spent;  mov rcx, SAVED;  jmp target
 //     spent:  mov rcx, SAVED;  turn to C
-static void emit_loop_without_flags(Addr target, Operand saved_rcx)
+static void emit_loop_without_flags(Way way, Operand saved_rcx)
 {
     clocks_emit_budget_left(RCX);
     Code *if_spent = skip_if_rcx_is_zero();
     load(RCX, saved_rcx);
-    link(jump(NULL), target);
+    link(jump(NULL), way);
     skip_ends(if_spent);
     load(RCX, saved_rcx);
-    jump(yield_at(target));
+    jump(yield_at(way.target));
 }
 
 //     movq r10, mm0;  test r10, r10;  js target;  turn to C
-void ways_emit_loop(Addr target)
+void ways_emit_loop(Way way)
 {
-    if (flags_are_live(target, BY_PROGRAM_OR_HANDLER)) {
+    if (flags_are_live(way.target, BY_PROGRAM_OR_HANDLER)) {
         load(SCRATCH, in(RCX));
-        emit_loop_without_flags(target, in(SCRATCH));
+        emit_loop_without_flags(way, in(SCRATCH));
         return;
     }
     mmx_store(in(SCRATCH), MM0);
     test(WORD64, SCRATCH);
-    link(jump_if(NEGATIVE, NULL), target);
-    jump(yield_at(target));
+    link(jump_if(NEGATIVE, NULL), way);
+    jump(yield_at(way.target));
 }
 
 void ways_emit_loop_with_rcx(Addr target)
 {
-    emit_loop_without_flags(target, variable(&machine.own[RCX]));
+    emit_loop_without_flags(way_to(target), variable(&machine.own[RCX]));
 }
 
 static void drop(const Emitted *way)
@@ -83,13 +83,18 @@ static void turn_branch_around(void)
         last_jump.exit->hole = code_offset(last_branch.hole);
 }
 
-void ways_lead_here(Addr address)
+static Bool may_lead_to(const Emitted *emitted, Way body)
+{
+    return emitted->way.target == body.target && (body.kind == BODY || emitted->way.kind != BODY);
+}
+
+void ways_lead_here(Way body)
 {
     Bool ends_in_jump = last_jump.hole && last_jump.hole + HOLE_SIZE == code_here();
-    if (ends_in_jump && last_jump.target == address) {
+    if (ends_in_jump && may_lead_to(&last_jump, body)) {
         drop(&last_jump);
         code_take_back(code_here() - JUMP_SIZE);
-    } else if (ends_in_jump && last_branch.target == address &&
+    } else if (ends_in_jump && may_lead_to(&last_branch, body) &&
                last_branch.hole + JUMP_SIZE == last_jump.hole) {
         turn_branch_around();
         code_take_back(code_here() - JUMP_SIZE);

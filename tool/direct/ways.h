@@ -5,16 +5,25 @@
 
 #include "tool/direct/links.h"
 
-void ways_emit_jump(Addr target);
-void ways_emit_branch(Condition condition, Addr target);
+typedef struct {
+    Addr target;
+    LinkKind kind; // of a body
+} Way;
+
+static inline Way way_to(Addr target)
+{
+    return (Way){target, BODY};
+}
+
+void ways_emit_jump(Way way);
+void ways_emit_branch(Condition condition, Way way);
 // A jump that may close a loop, and so yields to other threads once the budget is spent.
-void ways_emit_loop(Addr target);
+void ways_emit_loop(Way way);
 // The same where the program's RCX has been saved, which it restores.
 void ways_emit_loop_with_rcx(Addr target);
 
-// The copy of the address is emitted next. If the last jump or branch leads there, it falls
-// through.
-void ways_lead_here(Addr address);
+// This body is emitted next. If the last jump or branch leads there, it falls through.
+void ways_lead_here(Way body);
 void ways_forget(void);
 
 #endif
