@@ -11,7 +11,7 @@
 #include "tool/base/cache_geometry.h"
 
 // The number of slots is our own choice. It affects speed, and no count.
-enum { FIRST_LEVEL_SLOTS = 1 << 14, FIRST_LEVEL_SLOT_BITS = 4 };
+enum { FIRST_LEVEL_SLOTS = 1 << 16, FIRST_LEVEL_SLOT_BITS = 4 };
 
 enum { USUAL_WAYS = 8 };
 
