@@ -83,19 +83,41 @@ ALWAYS_INLINE UInt simulate(ProbeKind kind, Addr address, UInt slot, Facts facts
     return misses;
 }
 
+static NEVER_INLINE void simulate_any(UWord address, UInt slot, UInt facts, ProbeKind kind)
+{
+    simulate(kind, address, slot, (Facts){.packed = facts});
+}
+
+// It calls nothing until its end, and so has few registers to save.
+ALWAYS_INLINE void simulate_plain_miss(ProbeKind kind, Addr address, UInt slot, UInt packed)
+{
+    Facts facts = {.packed = packed};
+    AccessKind access = probe_access_kind(&(Probe){.kind = kind});
+    ULong *counts = machine.counters[slot].dynamic_counts;
+    if (UNLIKELY(!counts || !hierarchy_misses_plainly(&simulator.caches, access, address, facts.size))) {
+        simulate_any(address, slot, packed, kind);
+        return;
+    }
+    counts += facts.first_count;
+    counts[0]++;
+    *ticks[kind][0].word += ticks[kind][0].one;
+    if (hierarchy_miss(&simulator.caches, access, address, simulator.now += TIME_PER_ACCESS) == LEVELS)
+        count(kind, counts, 1);
+}
+
 static void simulate_fetch(UWord address, UInt slot, UInt facts)
 {
-    simulate(PROBE_FETCH, address, slot, (Facts){.packed = facts});
+    simulate_plain_miss(PROBE_FETCH, address, slot, facts);
 }
 
 static void simulate_read(UWord address, UInt slot, UInt facts)
 {
-    simulate(PROBE_READ, address, slot, (Facts){.packed = facts});
+    simulate_plain_miss(PROBE_READ, address, slot, facts);
 }
 
 static void simulate_write(UWord address, UInt slot, UInt facts)
 {
-    simulate(PROBE_WRITE, address, slot, (Facts){.packed = facts});
+    simulate_plain_miss(PROBE_WRITE, address, slot, facts);
 }
 
 ALWAYS_INLINE void simulate_and_log(ProbeKind kind, Addr address, UInt slot, UInt facts)

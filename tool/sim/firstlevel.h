@@ -41,14 +41,11 @@ void first_level_vacate(FirstLevel *cache, LineSlot *slot);
 // way's number in the low bits of its time.
 ALWAYS_INLINE LineSlot **first_level_oldest_way(LineSlot **set)
 {
-    ULong keys[USUAL_WAYS];
+    ULong oldest[2] = {~0ULL, ~0ULL};
 #pragma GCC unroll 8
     for (UInt way = 0; way < USUAL_WAYS; way++)
-        keys[way] = set[way]->used_at * USUAL_WAYS + way;
-#pragma GCC unroll 8
-    for (UInt way = USUAL_WAYS - 1; way > 0; way--)
-        keys[way & (way - 1)] = MIN(keys[way & (way - 1)], keys[way]);
-    return set + keys[0] % USUAL_WAYS;
+        oldest[way % 2] = MIN(oldest[way % 2], set[way]->used_at * USUAL_WAYS + way);
+    return set + MIN(oldest[0], oldest[1]) % USUAL_WAYS;
 }
 
 // The slot must be free.
@@ -59,14 +56,25 @@ ALWAYS_INLINE void first_level_fill(LineSlot **way, LineSlot *slot, Addr start, 
     *way = slot;
 }
 
+// Whether the line is missing, and first_level_load() can bring it in.
+ALWAYS_INLINE Bool first_level_lacks(const FirstLevel *cache, UWord line)
+{
+    return cache->slots[line % FIRST_LEVEL_SLOTS].start == NO_LINE && cache->is_usual;
+}
+
+ALWAYS_INLINE void first_level_load(FirstLevel *cache, UWord line, ULong now)
+{
+    LineSlot **set = &cache->ways[(line & cache->set_mask) * USUAL_WAYS];
+    first_level_fill(first_level_oldest_way(set), &cache->slots[line % FIRST_LEVEL_SLOTS],
+                     line << cache->line_bits, now);
+}
+
 // Returns whether it was a miss. `now` must be above 0 and above every earlier time.
 ALWAYS_INLINE Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
 {
-    LineSlot *slot = &cache->slots[line % FIRST_LEVEL_SLOTS];
-    if (UNLIKELY(slot->start != NO_LINE || !cache->is_usual))
+    if (UNLIKELY(!first_level_lacks(cache, line)))
         return first_level_touch_unusually(cache, line, now);
-    LineSlot **set = &cache->ways[(line & cache->set_mask) * USUAL_WAYS];
-    first_level_fill(first_level_oldest_way(set), slot, line << cache->line_bits, now);
+    first_level_load(cache, line, now);
     return True;
 }
 

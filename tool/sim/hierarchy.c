@@ -35,7 +35,7 @@ static NEVER_INLINE void follow_stream(Hierarchy *caches, Addr address)
 UInt hierarchy_access_unusually(Hierarchy *caches, AccessKind kind, Addr address, UInt size,
                                 ULong now)
 {
-    FirstLevel *cache = kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
+    FirstLevel *cache = hierarchy_first_level(caches, kind);
     UWord first = address >> cache->line_bits, last = (address + size - 1) >> cache->line_bits;
     Bool is_miss = first != last && first_level_touch(cache, first, now - 1);
     is_miss |= first_level_touch(cache, last, now);

@@ -46,19 +46,36 @@ static inline Bool hierarchy_hit_is_simple(const Hierarchy *caches, AccessKind k
 UInt hierarchy_access_unusually(Hierarchy *caches, AccessKind kind, Addr address, UInt size,
                                 ULong now);
 
+ALWAYS_INLINE FirstLevel *hierarchy_first_level(Hierarchy *caches, AccessKind kind)
+{
+    return kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
+}
+
+// Whether it misses one line of the first level, and needs no more than hierarchy_miss().
+ALWAYS_INLINE Bool hierarchy_misses_plainly(Hierarchy *caches, AccessKind kind, Addr address,
+                                            UInt size)
+{
+    const FirstLevel *cache = hierarchy_first_level(caches, kind);
+    __builtin_prefetch(last_level_set(&caches->ll, address >> caches->ll.line_bits), 1);
+    return (address ^ (address + size - 1)) < caches->usual_span &&
+           first_level_lacks(cache, address >> cache->line_bits);
+}
+
+ALWAYS_INLINE UInt hierarchy_miss(Hierarchy *caches, AccessKind kind, Addr address, ULong now)
+{
+    FirstLevel *cache = hierarchy_first_level(caches, kind);
+    first_level_load(cache, address >> cache->line_bits, now);
+    return 1 + last_level_touch(&caches->ll, address >> caches->ll.line_bits, False);
+}
+
 // Returns 0 for a hit, 1 for an L1 miss, 2 for an LL miss, and 3 if that evicts a dirty line.
 // `size` is at most a line. `now` must grow by at least TIME_PER_ACCESS from call to call.
 ALWAYS_INLINE UInt hierarchy_access(Hierarchy *caches, AccessKind kind, Addr address, UInt size,
                                     ULong now)
 {
-    if (UNLIKELY((address ^ (address + size - 1)) >= caches->usual_span))
-        return hierarchy_access_unusually(caches, kind, address, size, now);
-    FirstLevel *cache = kind == ACCESS_FETCH ? &caches->i1 : &caches->d1;
-    UWord last_line = address >> caches->ll.line_bits;
-    __builtin_prefetch(last_level_set(&caches->ll, last_line), 1);
-    if (!first_level_touch(cache, address >> cache->line_bits, now))
-        return 0;
-    return 1 + last_level_touch(&caches->ll, last_line, False);
+    return LIKELY(hierarchy_misses_plainly(caches, kind, address, size))
+               ? hierarchy_miss(caches, kind, address, now)
+               : hierarchy_access_unusually(caches, kind, address, size, now);
 }
 
 #endif
