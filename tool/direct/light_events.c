@@ -68,76 +68,59 @@ static void count_first(UWord kind, UInt slot, UInt packed)
         count(kind, counts + facts.first_count, 0);
 }
 
-// Returns the misses that it has counted.
-ALWAYS_INLINE UInt simulate(ProbeKind kind, Addr address, UInt slot, Facts facts)
+ALWAYS_INLINE void log_misses(UInt misses, Addr address)
+{
+    const Probe *probe = (const Probe *)((Addr)probe_halves[1] << HALF_BITS | probe_halves[0]);
+    heap_log_add(
+        (HeapLogEntry){misses, address, .probe = probe, .shortcut = machine.top->shortcut});
+}
+
+static NEVER_INLINE void simulate_any(Addr address, UInt slot, Facts facts, ProbeKind kind)
 {
     ULong *counts = machine.counters[slot].dynamic_counts;
     __builtin_prefetch((const void *)((Addr)counts + facts.first_count * sizeof *counts), 1);
     UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(&(Probe){.kind = kind}),
                                    address, facts.size, simulator.now += TIME_PER_ACCESS);
     if (!misses || (UNLIKELY(!counts) && !(counts = first_counts(slot, facts))))
-        return 0;
+        return;
     count(kind, counts + facts.first_count, 0);
     if (misses == LEVELS)
         count(kind, counts + facts.first_count, 1);
-    return misses;
+    if (options.collect_data && kind != PROBE_FETCH)
+        log_misses(misses, address);
 }
 
-static NEVER_INLINE void simulate_any(UWord address, UInt slot, UInt facts, ProbeKind kind)
+// A plain miss calls nothing until its end, and so has few registers to save. The first level's
+// events always have a lane.
+ALWAYS_INLINE void simulate(ProbeKind kind, Addr address, UInt slot, Facts facts, Bool logs)
 {
-    simulate(kind, address, slot, (Facts){.packed = facts});
-}
-
-// It calls nothing until its end, and so has few registers to save.
-ALWAYS_INLINE void simulate_plain_miss(ProbeKind kind, Addr address, UInt slot, UInt packed)
-{
-    Facts facts = {.packed = packed};
+    Hierarchy *caches = &simulator.caches;
     AccessKind access = probe_access_kind(&(Probe){.kind = kind});
     ULong *counts = machine.counters[slot].dynamic_counts;
-    if (UNLIKELY(!counts || !hierarchy_misses_plainly(&simulator.caches, access, address, facts.size))) {
-        simulate_any(address, slot, packed, kind);
+    if (UNLIKELY(!counts || !hierarchy_misses_plainly(caches, access, address, facts.size))) {
+        simulate_any(address, slot, facts, kind);
         return;
     }
-    counts += facts.first_count;
-    counts[0]++;
+    counts[facts.first_count]++;
     *ticks[kind][0].word += ticks[kind][0].one;
-    if (hierarchy_miss(&simulator.caches, access, address, simulator.now += TIME_PER_ACCESS) == LEVELS)
-        count(kind, counts, 1);
+    UInt misses = hierarchy_miss(caches, access, address, simulator.now += TIME_PER_ACCESS);
+    if (misses == LEVELS)
+        count(kind, counts + facts.first_count, 1);
+    if (logs)
+        log_misses(misses, address);
 }
 
-static void simulate_fetch(UWord address, UInt slot, UInt facts)
-{
-    simulate_plain_miss(PROBE_FETCH, address, slot, facts);
-}
+#define DEFINE_SIMULATION(name, kind, logs) \
+    static void name(UWord address, UInt slot, UInt facts) \
+    { \
+        simulate(kind, address, slot, (Facts){.packed = facts}, logs); \
+    }
 
-static void simulate_read(UWord address, UInt slot, UInt facts)
-{
-    simulate_plain_miss(PROBE_READ, address, slot, facts);
-}
-
-static void simulate_write(UWord address, UInt slot, UInt facts)
-{
-    simulate_plain_miss(PROBE_WRITE, address, slot, facts);
-}
-
-ALWAYS_INLINE void simulate_and_log(ProbeKind kind, Addr address, UInt slot, UInt facts)
-{
-    UInt misses = simulate(kind, address, slot, (Facts){.packed = facts});
-    const Probe *probe = (const Probe *)((Addr)probe_halves[1] << HALF_BITS | probe_halves[0]);
-    if (misses)
-        heap_log_add(
-            (HeapLogEntry){misses, address, .probe = probe, .shortcut = machine.top->shortcut});
-}
-
-static void simulate_logged_read(UWord address, UInt slot, UInt facts)
-{
-    simulate_and_log(PROBE_READ, address, slot, facts);
-}
-
-static void simulate_logged_write(UWord address, UInt slot, UInt facts)
-{
-    simulate_and_log(PROBE_WRITE, address, slot, facts);
-}
+DEFINE_SIMULATION(simulate_fetch, PROBE_FETCH, False)
+DEFINE_SIMULATION(simulate_read, PROBE_READ, False)
+DEFINE_SIMULATION(simulate_write, PROBE_WRITE, False)
+DEFINE_SIMULATION(simulate_logged_read, PROBE_READ, True)
+DEFINE_SIMULATION(simulate_logged_write, PROBE_WRITE, True)
 
 void light_events_init(void)
 {
