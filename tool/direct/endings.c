@@ -58,11 +58,13 @@ static void emit_tail_call(const Block *site, Addr target)
     links_fill(jump(NULL), target, ENTRY_BY_JUMP);
 }
 
-// A line that has just been fetched is the newest of its set, and to fetch it again changes nothing.
+// A line that has just been fetched is the newest of its set, and to fetch it again changes
+// nothing.
 static Way way_from(const Portion *portion, Addr target)
 {
-    Bool stays_in_line = options.cache_sim && portion->run->next != LEAVES_BY_CALL &&
-                         simulators_code_line(target) == simulators_code_line(step_end(portion->last) - 1);
+    Bool stays_in_line =
+        options.cache_sim && portion->run->next != LEAVES_BY_CALL &&
+        simulators_code_line(target) == simulators_code_line(step_end(portion->last) - 1);
     return (Way){target, stays_in_line ? FETCHED_BODY : BODY};
 }
 

@@ -110,10 +110,10 @@ ALWAYS_INLINE void simulate(ProbeKind kind, Addr address, UInt slot, Facts facts
         log_misses(misses, address);
 }
 
-#define DEFINE_SIMULATION(name, kind, logs) \
-    static void name(UWord address, UInt slot, UInt facts) \
-    { \
-        simulate(kind, address, slot, (Facts){.packed = facts}, logs); \
+#define DEFINE_SIMULATION(name, kind, logs)                                                        \
+    static void name(UWord address, UInt slot, UInt facts)                                         \
+    {                                                                                              \
+        simulate(kind, address, slot, (Facts){.packed = facts}, logs);                             \
     }
 
 DEFINE_SIMULATION(simulate_fetch, PROBE_FETCH, False)

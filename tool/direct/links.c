@@ -136,7 +136,8 @@ void links_rely_on(Addr address)
 
 static const Code *stub_for(Hole hole, Addr address, LinkKind kind, Exit **added)
 {
-    Exit exit = {kind <= FETCHED_BODY ? EXIT_LINK : EXIT_ENTER, kind, code_offset(hole), .target = address};
+    Exit exit = {kind <= FETCHED_BODY ? EXIT_LINK : EXIT_ENTER, kind, code_offset(hole),
+                 .target = address};
     return gates_stub_for(exit, FLAGS_IN_PROCESSOR, added);
 }
 
