@@ -104,9 +104,13 @@ class Damage(InlinedScenario):
                                   graph.arc_cost["main", "hot()"]["Ir"]), (10, 580))
 
     def ask_helper(self, files):
-        """Asks about all the code of each file, as debuginfo/protocol.h describes, and returns
-        how many inlined calls it finds in each."""
-        notice_channel, notice_file, request_calls, inlined_call_size = 0, 1, 2, 24
+        """Asks about the code and the data of each file, as debuginfo/protocol.h describes, and
+        returns how many inlined calls it finds in each."""
+        notice_channel, notice_file, part_calls, inlined_call_size = 0, 1, 3, 24
+        request_calls, request_variable, request_result = 2, 4, 5
+        requests = [*((request_variable, address, 0) for address in range(0x4000, 0x4040, 8)),
+                    *((request_result, address, 0) for address in range(0x1040, 0x1200, 37)),
+                    (request_calls, 0x1000, 0x2000)]
         version = self.profile("true").stderr
         shared, helpers_shared = socket.socketpair(type=socket.SOCK_SEQPACKET)
         channel, helpers_channel = socket.socketpair()
@@ -121,12 +125,13 @@ class Damage(InlinedScenario):
                 with path.open("rb") as file:
                     socket.send_fds(shared, [struct.pack("2Q", notice_file, number)],
                                     [file.fileno()])
-                channel.sendall(struct.pack("2I3Q", request_calls, 1, number, 0x1000, 0x2000))
-                answer = answers.read(struct.calcsize("10I"))
-                self.assertTrue(answer, f"the helper died of {path}")
-                sizes = struct.unpack("10I", answer)[:6]
-                answers.read(sum(sizes))
-                yield sizes[1] // inlined_call_size
+                for kind, start, end in requests:
+                    channel.sendall(struct.pack("2I3Q", kind, 1, number, start, end))
+                    answer = answers.read(struct.calcsize("12I"))
+                    self.assertTrue(answer, f"the helper died of {path}")
+                    sizes = struct.unpack("12I", answer)[:8]
+                    answers.read(sum(sizes))
+                yield sizes[part_calls] // inlined_call_size
 
     def damaged_copies(self, seed):
         generator = random.Random(seed)
