@@ -102,15 +102,16 @@ class Modes(scenario.Scenario):
             self.assert_as_native(options, "./prog")
 
     def test_full_code_cache_amid_signals_fibers_and_unmapping(self):
-        self.build("upheaval.c")
-        for options in [], ["--inline-frames=yes", "--stacks=yes"]:
+        for options in [], RUN, OPTION_SETS[3]:
+            self.build_for(options, "upheaval.c")
             run = self.assert_as_native([*options, "--direct-code-kb=16"], "./prog")
             self.assertRegex(run.stderr, r"emptied [\d,]{3}")
 
     def test_patched_and_far_code(self):
-        self.build("addresses_and_stacks.c")
-        for case in "patch", "far":
-            self.assert_as_native([], "./prog", case)
+        for options in [], OPTION_SETS[3]:
+            self.build_for(options, "addresses_and_stacks.c")
+            for case in "patch", "far":
+                self.assert_as_native(options, "./prog", case)
 
     def test_a_signal_leaves_the_stack_alone(self):
         self.build("addresses_and_stacks.c")
