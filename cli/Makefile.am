@@ -91,7 +91,9 @@ TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON) -B
 # Each test of a file is reported by itself, so that one cannot hide another's skip.
 PY_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+# If the helper made the cache's parent, that would be closed to the tests that change their user.
 AM_TESTS_ENVIRONMENT = unset VALGRIND_LIB VALGRIND_OPTS; \
+	$(MKDIR_P) "$(abs_top_builddir)/tests/work"; \
 	export ARCGRIND="$(abs_builddir)/sanitized$(EXEEXT)" CC="$(CC)" CXX="$(CXX)" \
 	VALGRIND_CFLAGS="$(VALGRIND_CFLAGS)" PYTHONUTF8=1 PYTHONPATH="$(abs_top_srcdir)/tests/lib" \
 	XDG_CACHE_HOME="$(abs_top_builddir)/tests/work/cache" \

@@ -72,7 +72,8 @@ static size_t *place_rows(DataListing *listing, const Map *rows)
 
 static DataItem *field_for(DataEntry *entry, const DataField *field, size_t run)
 {
-    DataItem wanted = {.key = {field->name ? 0 : field->place.offset, {.name = field->name}}};
+    DataItem wanted = {
+        .key = {.offset = field->name ? 0 : field->place.offset, .symbol.name = field->name}};
     DataItem *item = map_get(&entry->fields, &wanted.key);
     if (!item->is_in_new) {
         item->offset = field->place.offset;
