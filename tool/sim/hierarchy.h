@@ -65,7 +65,9 @@ ALWAYS_INLINE UInt hierarchy_miss(Hierarchy *caches, AccessKind kind, Addr addre
 {
     FirstLevel *cache = hierarchy_first_level(caches, kind);
     first_level_load(cache, address >> cache->line_bits, now);
-    return 1 + last_level_touch(&caches->ll, address >> caches->ll.line_bits, False);
+    UWord line = address >> caches->ll.line_bits;
+    return 1 + (kind == ACCESS_FETCH ? last_level_touch(&caches->ll, line, False)
+                                     : last_level_touch_data(&caches->ll, line));
 }
 
 // Returns 0 for a hit, 1 for an L1 miss, 2 for an LL miss, and 3 if that evicts a dirty line.

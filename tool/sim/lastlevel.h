@@ -38,6 +38,32 @@ ALWAYS_INLINE LastLevelResult last_level_touch(LastLevel *cache, UWord line, Boo
     return way < end ? LAST_LEVEL_HIT : passed & DIRTY ? LAST_LEVEL_DIRTY_MISS : LAST_LEVEL_MISS;
 }
 
+// The same for a cache in which no line is dirty. Data is found in any of the first few ways, and
+// the host cannot predict which, so those are moved without a branch.
+ALWAYS_INLINE LastLevelResult last_level_touch_data(LastLevel *cache, UWord line)
+{
+    enum { WAYS_AT_ONCE = 8 };
+    if (UNLIKELY(cache->way_count < WAYS_AT_ONCE))
+        return last_level_touch(cache, line, False);
+    UWord *set = last_level_set(cache, line), wanted = 2 * (line + 1), passed = wanted;
+    UWord sought = wanted; // or 0 once it has been found
+#pragma GCC unroll 8
+    for (UInt way = 0; way < WAYS_AT_ONCE; way++) {
+        UWord entry = set[way];
+        set[way] = sought ? passed : entry;
+        sought = entry == sought ? 0 : sought;
+        __asm__("" : "+r"(sought));
+        passed = entry;
+    }
+    for (UInt way = WAYS_AT_ONCE; sought && way < cache->way_count; way++) {
+        UWord entry = set[way];
+        set[way] = passed;
+        sought = entry == sought ? 0 : sought;
+        passed = entry;
+    }
+    return sought ? LAST_LEVEL_MISS : LAST_LEVEL_HIT;
+}
+
 // An access of up to two lines has the worse of their results.
 ALWAYS_INLINE LastLevelResult last_level_access(LastLevel *cache, Addr address, UInt size,
                                                 Bool dirties)
