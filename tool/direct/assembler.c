@@ -119,6 +119,11 @@ void store_constant(Width width, Operand to, Addr low_value)
     encode_with(width, 0xC7, 0, to, 4, (Word)low_value);
 }
 
+void set_if(Condition condition, Operand byte)
+{
+    encode(WORD32, 0x0F90 | condition, 0, byte);
+}
+
 void push(Reg from)
 {
     encode_with_register(WORD32, 0x50, from);

@@ -19,6 +19,7 @@ typedef struct {
 
 // As a branch's opcode has them. The lowest bit negates.
 typedef enum {
+    OVERFLOW = 0,
     BELOW = 2,
     NOT_BELOW = 3,
     EQUAL = 4,
@@ -26,7 +27,9 @@ typedef enum {
     NOT_ABOVE = 6,
     ABOVE = 7,
     NEGATIVE = 8,
-    NOT_NEGATIVE = 9
+    NOT_NEGATIVE = 9,
+    EVEN_PARITY = 10,
+    LESS = 12
 } Condition;
 typedef enum { ADD = 0, OR = 1, AND = 4, SUBTRACT = 5, XOR = 6, COMPARE = 7 } Arithmetic;
 typedef enum { WORD32, WORD64 } Width;
@@ -108,6 +111,7 @@ void rotate_right32(Reg to, Reg from, UInt bits);
 void store(Operand to, Reg from);
 void store32(Operand to, Reg from);
 void store_constant(Width width, Operand to, Addr low_value);
+void set_if(Condition condition, Operand byte);
 void push(Reg from);
 void push_constant(UInt value); // with its sign extended
 void push_from(Operand memory);

@@ -24,8 +24,9 @@ struct CacheChecks {
 static const Step *place_for(const Portion *portion)
 {
     const Step *place = portion->last + 1;
-    if (portion_continues_instruction(portion) || portion->last->decoded.flow > FLOW_JUMP ||
-        !portion->next_address)
+    Flow flow = portion->last->decoded.flow;
+    if (portion_continues_instruction(portion) ||
+        (flow != FLOW_COMPUTED_JUMP && (flow > FLOW_JUMP || !portion->next_address)))
         return place;
     for (const Step *step = portion->last; step >= portion->steps; step--) {
         const Decoded *decoded = &step->decoded;
@@ -209,22 +210,52 @@ static Bool needs_flags(const Portion *portion)
     return portion->side_address || flags_are_live(portion->next_address, BY_PROGRAM);
 }
 
+// If only the branch reads the flags, it is enough to keep its condition. A byte is set unless that
+// holds, and this returns the value to compare the byte with, or -1 if that cannot bring it back.
+static Int value_for_condition(const Portion *portion)
+{
+    const Decoded *branch = &portion->last->decoded;
+    Condition condition = branch->condition & ~1U;
+    if (branch->flow != FLOW_BRANCH || branch->tests_rcx || !portion->side_address ||
+        condition == OVERFLOW || condition == EVEN_PARITY ||
+        flags_are_live(step_end(portion->last) + branch->distance, BY_PROGRAM) ||
+        flags_are_live(step_end(portion->last), BY_PROGRAM))
+        return -1;
+    return condition == BELOW || condition == NEGATIVE || condition == LESS;
+}
+
+//     setNCC [condition];  the checks;  cmp byte [condition], VALUE
+static Bool emit_keeping_condition(const CacheChecks *checks)
+{
+    Int value = value_for_condition(checks->portion);
+    if (value < 0)
+        return False;
+    set_if(checks->portion->last->decoded.condition | 1, variable(&machine.condition));
+    emit_checks(checks);
+    compare_byte(variable(&machine.condition), (Char)value);
+    return True;
+}
+
 // To compare again before a branch is quicker than to keep the flags.
-void cache_checks_finish(CacheChecks *checks)
+FlagsPlace cache_checks_finish(CacheChecks *checks, FlagsPlace wanted)
 {
     if (!checks || checks->place <= checks->portion->last)
-        return;
+        return FLAGS_IN_PROCESSOR;
     const Portion *portion = checks->portion;
     const Step *compare = portion->last - (portion->last > portion->steps);
-    Bool compares_again = portion->last->decoded.flow == FLOW_BRANCH &&
-                          compare->decoded.only_compares && compare->decoded.can_be_copied;
-    Bool keeps_flags = !compares_again && needs_flags(portion);
     instructions_free(1 << SCRATCH);
-    if (keeps_flags)
-        save_flags(SCRATCH);
-    emit_checks(checks);
-    if (keeps_flags)
-        restore_flags(SCRATCH);
-    if (compares_again)
+    if (portion->last->decoded.flow == FLOW_BRANCH && compare->decoded.only_compares &&
+        compare->decoded.can_be_copied) {
+        emit_checks(checks);
         instructions_copy(compare);
+    } else if (!needs_flags(portion)) {
+        emit_checks(checks);
+    } else if (!emit_keeping_condition(checks)) {
+        save_flags(SCRATCH);
+        emit_checks(checks);
+        if (wanted == FLAGS_SAVED)
+            return FLAGS_SAVED;
+        restore_flags(SCRATCH);
+    }
+    return FLAGS_IN_PROCESSOR;
 }

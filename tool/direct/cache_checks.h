@@ -4,6 +4,7 @@
 #ifndef ARCGRIND_DIRECT_CACHE_CHECKS_H
 #define ARCGRIND_DIRECT_CACHE_CHECKS_H
 
+#include "tool/direct/gates.h"
 #include "tool/direct/steps.h"
 
 typedef struct CacheChecks CacheChecks;
@@ -12,6 +13,7 @@ typedef struct CacheChecks CacheChecks;
 CacheChecks *cache_checks_plan(const Portion *portion);
 // Called before each of the portion's steps is copied, and after the last has made its accesses.
 void cache_checks_before(CacheChecks *checks, const Step *step);
-void cache_checks_finish(CacheChecks *checks);
+// If the caller would save the flags next, they may be left saved.
+FlagsPlace cache_checks_finish(CacheChecks *checks, FlagsPlace wanted);
 
 #endif

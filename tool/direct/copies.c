@@ -154,11 +154,12 @@ static void emit_portion(const Original *original, const Portion *portion)
     else
         emit_steps(original, portion, checks);
     endings_emit_accesses(original, portion);
-    cache_checks_finish(checks);
+    Bool returns = portion->run->next == LEAVES_BY_RETURN && !portion->side_address && !allocation;
+    FlagsPlace flags = cache_checks_finish(checks, returns ? FLAGS_SAVED : FLAGS_IN_PROCESSOR);
     if (allocation && !light_allocations_emit(allocation))
         visit((Exit){EXIT_ALLOCATION, .target = (Addr)allocation, .site = block});
     instructions_reclaim();
-    endings_emit(original, portion);
+    endings_emit(original, portion, flags);
 }
 
 // Where the superblock falls into another function, the rest gets a copy of its own.

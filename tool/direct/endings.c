@@ -147,13 +147,14 @@ static void emit_call(const Original *original, const Portion *portion)
 }
 
 //     save the flags;  mov r10, [rsp];  inc [r11 + SLOT]
-static void emit_return_of(const Portion *portion, Bool is_counted)
+static void emit_return_of(const Portion *portion, FlagsPlace flags)
 {
     const Block *site = portion->block;
-    save_flags(SCRATCH);
+    if (flags == FLAGS_IN_PROCESSOR)
+        save_flags(SCRATCH);
     instructions_may_fault(portion->last, NO_REG);
     load(SCRATCH, at(RSP, 0));
-    if (!is_counted)
+    if (!instructions_are_counted())
         increment(WORD64, counter(site->slot));
     frames_emit_return(site, portion->last->decoded.distance);
 }
@@ -179,7 +180,7 @@ static void push_next_address(const Step *step)
     push(SCRATCH);
 }
 
-void endings_emit(const Original *original, const Portion *portion)
+void endings_emit(const Original *original, const Portion *portion, FlagsPlace flags)
 {
     if (portion->side_address) {
         emit_side_exit(original, portion);
@@ -192,7 +193,7 @@ void endings_emit(const Original *original, const Portion *portion)
         emit_call(original, portion);
         break;
     case LEAVES_BY_RETURN:
-        emit_return_of(portion, instructions_are_counted());
+        emit_return_of(portion, flags);
         break;
     case LEAVES_IF_FAR:
         emit_computed_jump(original, portion);

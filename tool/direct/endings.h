@@ -3,6 +3,7 @@
 #ifndef ARCGRIND_DIRECT_ENDINGS_H
 #define ARCGRIND_DIRECT_ENDINGS_H
 
+#include "tool/direct/gates.h"
 #include "tool/direct/steps.h"
 
 // Whether the ending increments the block's counter, or has its shortcut count in place of that.
@@ -11,6 +12,7 @@ Bool endings_count_block(const Portion *portion);
 // A computed target is loaded here in any case.
 void endings_emit_accesses(const Original *original, const Portion *portion);
 // Both of our registers must have been reclaimed.
-void endings_emit(const Original *original, const Portion *portion);
+// Only a return can do with flags that have been saved.
+void endings_emit(const Original *original, const Portion *portion, FlagsPlace flags);
 
 #endif

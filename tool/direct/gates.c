@@ -41,7 +41,7 @@ static void save_vectors(void)
         for (UInt i = 0; i < VECTOR_COUNT; i += 2 * step)
             vector_or(i, i + step);
     LITERALLY("\xC4\xE3\x7D\x19\xC0\x01\xC4\xE2\x79\x17\xC0");
-    encode(WORD32, 0x0F90 | NOT_EQUAL, 0, variable(&machine.has_upper_halves));
+    set_if(NOT_EQUAL, variable(&machine.has_upper_halves));
     LITERALLY("\xC5\xF8\x77");
 }
 

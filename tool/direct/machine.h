@@ -26,6 +26,7 @@ enum { MOST_CLOCK_WORDS = 4 };
 typedef struct {
     ULong own[REGISTER_COUNT]; // the program's value of a register that we have taken or borrowed
     UInt flags;                // as LAHF and SETO AL leave them in AX
+    Bool condition;            // of a branch, where that is all that is kept of them
     Bool has_upper_halves;     // some YMM register's is not zero
     Bool goes_backward;        // the direction flag
     struct LightFrame *top, *newest; // the latter only with stacks
