@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/output/data_lines.h"
 
+#include "tool/output/function_numbers.h"
 #include "tool/runtime/data_misses.h"
 #include "tool/runtime/simulators.h"
-
-typedef struct {
-    KeyedHeader header;
-    const Symbol *symbol;
-    UInt number;
-} Mention;
-
-static KeyedTable mentions = KEYED_TABLE(const Symbol *);
 
 static Int compare_cells(const void *left, const void *right)
 {
@@ -53,21 +46,6 @@ static void write_row(Writer *writer, const DataRowKey *row)
     }
 }
 
-static UInt function_number(Writer *writer, const Symbol *symbol)
-{
-    Mention *mention = keyed_find(&mentions, &symbol);
-    if (mention)
-        return mention->number;
-    writer_text(writer, "# data-ob=");
-    write_text(writer, symbol->object);
-    writer_text(writer, "# data-fl=");
-    write_text(writer, symbol->file);
-    writer_text(writer, "# data-fn=");
-    write_text(writer, symbol->name);
-    mention = keyed_add(&mentions, &symbol, sizeof *mention);
-    return mention->number = keyed_count(&mentions);
-}
-
 static void write_cell(Writer *writer, const DataCell *cell)
 {
     static const Event kinds[2][MISS_LEVELS] = {{EV_D1MR, EV_DLMR, EV_DLDMR},
@@ -76,16 +54,11 @@ static void write_cell(Writer *writer, const DataCell *cell)
     for (UInt kind = 0; kind < COUNT_OF(kinds); kind++)
         for (UInt level = 0; level < MISS_LEVELS && cell->misses[kind][level]; level++)
             cost[events.index[kinds[kind][level]]] = cell->misses[kind][level];
-    UInt function = function_number(writer, data_misses_function(cell));
+    UInt function = function_numbers_mention(writer, "data", data_misses_function(cell));
     HChar text[COST_TEXT_SIZE];
     cost_format(text, cost);
     writer_format(writer, "# data-cost=%lu %u %llu %llu%s\n", cell->key.place.offset, function,
                   cell->loaded_bytes, cell->unused_bytes, text);
-}
-
-static Bool is_any(void *record UNUSED)
-{
-    return True;
 }
 
 void data_lines_write(Writer *writer, const ThreadProfile *profile)
@@ -104,5 +77,5 @@ void data_lines_write(Writer *writer, const ThreadProfile *profile)
         write_cell(writer, cell);
     }
     VG_(deleteXA)(cells);
-    keyed_sweep(&mentions, is_any);
+    function_numbers_end_section();
 }

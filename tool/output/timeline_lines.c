@@ -3,17 +3,10 @@
 
 #include "costs.h"
 #include "pub_tool_libcfile.h"
+#include "tool/output/function_numbers.h"
 #include "tool/runtime/timeline_locks.h"
 
 enum { MOST_LOCKS_WRITTEN = 1000 };
-
-typedef struct {
-    KeyedHeader header;
-    const Symbol *symbol;
-    UInt number;
-} Mention;
-
-static KeyedTable mentions = KEYED_TABLE(const Symbol *);
 
 static void write_numbers(Writer *writer, const HChar *key, const ULong *numbers, UInt count)
 {
@@ -34,23 +27,12 @@ static void end_line(Writer *writer, const HChar *before, const HChar *text)
     writer_text(writer, "\n");
 }
 
-static UInt function_number(Writer *writer, const Symbol *symbol)
-{
-    Mention *mention = keyed_find(&mentions, &symbol);
-    if (mention)
-        return mention->number;
-    end_line(writer, "# tl-ob=", symbol->object->text);
-    end_line(writer, "# tl-fl=", symbol->file->text);
-    end_line(writer, "# tl-fn=", symbol->name->text);
-    mention = keyed_add(&mentions, &symbol, sizeof *mention);
-    return mention->number = keyed_count(&mentions);
-}
-
 static void write_threads(Writer *writer)
 {
     for (Word i = 0; i < VG_(sizeXA)(timeline.threads); i++) {
         const TimelineThread *thread = ELEMENT(TimelineThread *, timeline.threads, i);
-        UInt spins_in = thread->spins_in ? function_number(writer, thread->spins_in) : 0;
+        UInt spins_in =
+            thread->spins_in ? function_numbers_mention(writer, "tl", thread->spins_in) : 0;
         WRITE_NUMBERS(writer, "# tl-thread=", thread->number, thread->clock - thread->origin,
                       thread->idle_instructions, spins_in);
         end_line(writer, " ", thread->name ? thread->name->text : "");
@@ -61,7 +43,7 @@ static void write_calls(Writer *writer)
 {
     for (Word i = 0; i < VG_(sizeXA)(timeline.calls); i++) {
         const TimedCall *call = VG_(indexXA)(timeline.calls, i);
-        UInt function = function_number(writer, call->symbol);
+        UInt function = function_numbers_mention(writer, "tl", call->symbol);
         WRITE_NUMBERS(writer, "# tl-call=", call->length, call->thread, call->start, function);
         writer_text(writer, "\n");
     }
@@ -116,11 +98,6 @@ static void write_locks(Writer *writer, XArray *locks)
     }
 }
 
-static Bool is_any(void *record UNUSED)
-{
-    return True;
-}
-
 void timeline_lines_write(Writer *writer)
 {
     WRITE_NUMBERS(writer, "\n# timeline=", timeline.threshold, options.timeline_calls,
@@ -130,7 +107,7 @@ void timeline_lines_write(Writer *writer)
     write_calls(writer);
     write_orderings(writer);
     write_locks(writer, timeline_locks_ranked());
-    keyed_sweep(&mentions, is_any);
+    function_numbers_end_section();
     timeline_clear();
     timeline_locks_clear();
 }
