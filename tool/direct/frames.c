@@ -101,8 +101,8 @@ static void check_budget(Reg spare, const Code *otherwise)
 
 // C closes a call that is long enough for the timeline.
 //
-//     mov r10, [top];  r10 = the instructions since F.entered;  cmp r10, [threshold];  jae
-//     otherwise
+//     mov r10, [top];  r10 = the instructions since F.entered
+//     cmp r10, [threshold];  jae otherwise
 static void check_length(const Code *otherwise)
 {
     load(R10, TOP);
@@ -220,13 +220,14 @@ static void check_return_past_arguments(const Code *to_c)
 }
 
 // The program's stack stays as it is, so the landing's first step is left out. The `ret` only
-// keeps the processor's predictions of later ones right.
+// keeps the processor's predictions of later ones right. Returns the way in for code that has
+// stored the exit already.
 //
 //     again:  mov r11, [top];  mov r11, [r11 + F.shortcut];  pop the frame
 //             if it was a tail call:  mov r11, [r11 + S.caller_active];  dec [r11];  jmp again
 //             mov r10, [r10 + F.landing];  mov rsp, [host_sp];  push 1f;  ret
 //     1:      mov rsp, [own.rsp];  add rsp, 8;  add r10, FIRST_STEP;  jmp r10
-static void emit_return_past_arguments(const Code *to_c)
+static const Code *emit_return_past_arguments(const Code *to_c)
 {
     const Code *after_return = code_here();
     restore_register(RSP);
@@ -236,6 +237,7 @@ static void emit_return_past_arguments(const Code *to_c)
 
     return_past_arguments = code_here();
     store(variable(&machine.exit), R11);
+    const Code *with_exit_stored = code_here();
     check_return_past_arguments(to_c);
     const Code *again = code_here();
     load(R11, TOP);
@@ -251,6 +253,7 @@ static void emit_return_past_arguments(const Code *to_c)
     load(RSP, variable(&machine.host_sp));
     push_from(nearby(code_add_data(&after_return, sizeof after_return)));
     emit_return();
+    return with_exit_stored;
 }
 
 // Closes tail calls until their first call is on top. The top frame's function has been counted as
@@ -261,12 +264,8 @@ static void emit_return_past_arguments(const Code *to_c)
 //               mov r10, 1 << TAIL_BIT;  or r10, rsp;  cmp r10, [r11 + F.sp];  jne past_arguments
 //               mov r11, [r11 + F.shortcut];  pop the frame
 //               mov r11, [r11 + S.caller_active];  dec [r11];  jmp again
-static void emit_unusual_return(const Code *to_c)
+static void emit_unusual_return(const Code *past_arguments, const Code *to_c)
 {
-    const Code *past_arguments = code_here();
-    load(R11, variable(&machine.exit));
-    jump(return_past_arguments);
-
     unusual_return = code_here();
     store(variable(&machine.exit), R11);
     const Code *again = code_here();
@@ -329,8 +328,7 @@ void frames_init(void)
     const Code *to_c = code_here();
     load(R11, variable(&machine.exit));
     jump(gate_to_server(FLAGS_SAVED));
-    emit_return_past_arguments(to_c);
-    emit_unusual_return(to_c);
+    emit_unusual_return(emit_return_past_arguments(to_c), to_c);
 }
 
 void frames_undo_return(void)
