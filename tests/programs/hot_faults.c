@@ -18,8 +18,8 @@ ASM_FN(with_taken_registers, "lea 2(%rsi),%r10; jmp 1f; 1: mov %rdi,%r11; mov 8(
                              "add %r10,%rax; ret");
 ASM_FN(after_an_atomic, "mov %rsi,%rax; stc; jmp 1f; 1: xchg %rax,16(%rdi); adc $0,%rax; ret");
 ASM_FN(gives_rcx, "mov %rcx,%rax; ret");
-ASM_FN(in_a_call, "mov %rsi,%rcx; jmp 1f; 1: mov %rdi,%r11; call *(%r11); ret");
-ASM_FN(in_a_jump, "mov %rsi,%rcx; jmp 1f; 1: nop; jmp *(%rdi)");
+ASM_FN(in_a_call, "mov %rsi,%rcx; jmp 1f; 1: mov %rdi,%r11; call *256(%r11); ret");
+ASM_FN(in_a_jump, "mov %rsi,%rcx; jmp 1f; 1: nop; jmp *256(%rdi)");
 ASM_FN(in_a_division, "mov $1000000,%eax; cqo; idiv %rsi; ret");
 ASM_FN(after_a_store, "inc %rsi; incq -8(%rdi); mov %rsi,24(%rdi); mov -8(%rdi),%rax; ret");
 ASM_FN(in_a_push, "mov %rsp,%rdx; lea 64(%rdi),%rsp; push %rsi; pop %rax; mov %rdx,%rsp; ret");
@@ -84,7 +84,8 @@ int main(void)
     sigaction(SIGFPE, &action, NULL);
     page = mmap(NULL, 2L * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     page += PAGE / sizeof *page;
-    page[0] = (long)gives_rcx;
+    // An address differs from run to run, so it lies past the bytes that in_a_search reads.
+    page[256 / sizeof *page] = (long)gives_rcx;
     page[1] = 5;
     for (leaves = 0; leaves < 2; leaves = leaves + 1)
         for (unsigned i = 0; i < sizeof steps / sizeof *steps; i++) {
