@@ -6,6 +6,7 @@
 #include "pub_tool_vkiscnums.h"
 #include "tool/base/arch.h"
 #include "tool/base/syscalls.h"
+#include "tool/runtime/threads.h"
 #include "tool/runtime/timeline_locks.h"
 #include "tool/runtime/timeline_sync.h"
 
@@ -25,10 +26,12 @@ struct SpinWatch {
     UInt tries;                // pauses and yields since it last blocked, or worked for long
     UWord states[STATES_KEPT]; // hashes, from the ends of its latest time slices
     UInt state_count;
+    ULong last_hurried; // `times_given_way` at its latest short slice
 };
 
 // The thread that may be about to block, or NULL.
 static const TimelineThread *about_to_block;
+static ULong times_given_way;
 
 static struct SpinWatch *watch_of(TimelineThread *thread)
 {
@@ -95,6 +98,12 @@ static Bool repeats_state(struct SpinWatch *watch, ThreadId tid)
     return repeats;
 }
 
+static void give_way(const TimelineThread *thread)
+{
+    about_to_block = thread;
+    times_given_way++;
+}
+
 static void note_try(struct SpinWatch *watch, Bool tries_again)
 {
     const TimelineThread *thread = timeline.running;
@@ -104,22 +113,24 @@ static void note_try(struct SpinWatch *watch, Bool tries_again)
         watch->last_try = thread->clock;
     }
     if (tries_again && watch->tries <= MOST_PAUSES + MOST_YIELDS)
-        about_to_block = thread;
+        give_way(thread);
     else if (about_to_block == thread && (tries_again || since > LONGEST_TURN))
         about_to_block = NULL;
 }
 
-// --dump-every-bb reads the same counter. The thread that gave way may still need a core, to come
-// back from its system call.
+// --dump-every-bb reads the same counter. On a busy machine the thread that gave way may need long
+// to get a core again, so after one short slice another hardly moves on until it is back.
 void spinning_code_starts(ThreadId tid)
 {
     const PtrdiffT offset = offsetof(VexGuestArchState, host_EvC_COUNTER);
     if (!about_to_block || about_to_block->tid == tid || options.dump_every_bb)
         return;
     syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
-    UInt blocks;
+    struct SpinWatch *watch = watch_of(threads_settings(tid)->timeline);
+    UInt blocks, most = watch->last_hurried == times_given_way ? 1 : HURRIED_SLICE_BLOCKS;
+    watch->last_hurried = times_given_way;
     VG_(get_shadow_regs_area)(tid, (UChar *)&blocks, 0, offset, sizeof blocks);
-    blocks = MIN(blocks, HURRIED_SLICE_BLOCKS);
+    blocks = MIN(blocks, most);
     VG_(set_shadow_regs_area)(tid, 0, offset, sizeof blocks, (const UChar *)&blocks);
 }
 
@@ -161,7 +172,7 @@ void spinning_before_syscall(UInt number)
 void spinning_note_giving_way(void)
 {
     watch_of(timeline.running)->last_try = timeline.running->clock;
-    about_to_block = timeline.running;
+    give_way(timeline.running);
 }
 
 void spinning_enter_child(void)

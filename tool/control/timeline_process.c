@@ -78,13 +78,17 @@ static void before_futex(TimelineThread *thread, const UWord *arguments)
     thread->contends = waits && sync && sync->kind == SYNC_LOCK;
     if (waits && (!sync || sync->kind > SYNC_TRY_OMP_LOCK))
         timeline_add_syscall(thread, "futex");
-    if (sync || !timeline_has_threads())
+    if (!timeline_has_threads())
+        return;
+    if (wakes && thread == timeline.running && (!sync || thread->hurried_wakes)) {
+        thread->hurried_wakes -= sync != NULL;
+        spinning_note_giving_way();
+    }
+    if (sync)
         return;
     UInt count = (UInt)arguments[2];
     if (waits)
         timeline_add_ordering(thread, ORDER_WAIT, thread->futex = arguments[0], 0);
-    if (wakes && thread == timeline.running)
-        spinning_note_giving_way();
     if (wakes)
         timeline_add_ordering(thread, ORDER_WAKE, arguments[0],
                               requeues || count >= MANY_THREADS ? WAKES_ALL : MAX(count, 1));

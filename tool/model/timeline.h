@@ -23,6 +23,8 @@ typedef struct TimelineThread {
     struct HeldLocks *locks;           // kept by timeline_locks.c
     struct SyncState *sync;            // kept by timeline_sync.c
     struct TimelineThread *last_child; // that it has started
+    // How many more of its wakes in pthreads cut the others' slices short: see spinning.h.
+    UInt hurried_wakes;
     // These are about its system call in progress, and are kept by timeline_process.c.
     Addr futex;    // that it waits for, or 0
     Bool contends; // it waits for a mutex

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Threads and processes whose work and critical path are known, in units of 100,000 instructions.
 // A sleep makes sure that a wait does not block, or that it does.
+#define _GNU_SOURCE
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -79,6 +81,22 @@ static void *in_turns(void *number)
         pthread_mutex_unlock(&ledger);
     }
     return NULL;
+}
+
+// As on a busy machine, the first thread loses its core whenever it wakes the second.
+static void *in_unfair_turns(void *number)
+{
+    if (!number)
+        sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    return in_turns(number);
+}
+
+static void keep_to_one_core(void)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET(sched_getcpu(), &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
 }
 
 static void *by_flag(void *is_waiter)
@@ -274,11 +292,13 @@ int main(int argc, char **argv)
                  {"flag", by_flag, 2, 0},           {"held", by_held_flag, 2, 0},
                  {"locks", under_locks, 3, 0},      {"spin", spin, 2, 0},
                  {"reuse", with_own_mutex, 1, 0},   {"mutexes", after_many_mutexes, 1, 0},
-                 {"timeout", too_late, 2, 0}};
+                 {"timeout", too_late, 2, 0},       {"unfair", in_unfair_turns, 2, 0}};
     const char *name = argv[argc - 1];
     pthread_barrier_init(&barrier, NULL, 3);
     pthread_barrier_init(&pair, NULL, 2);
     sem_init(&items, 0, 0);
+    if (strcmp(name, "unfair") == 0)
+        keep_to_one_core();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         if (strcmp(name, cases[i].name) == 0)
             run_threads(cases[i].body, cases[i].count, cases[i].nap);
