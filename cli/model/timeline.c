@@ -3,15 +3,6 @@
 
 #include <stdlib.h>
 
-const char *const order_words[ORDER_KINDS] = {
-    [ORDER_START] = "start",     [ORDER_JOIN] = "join",     [ORDER_FORK] = "fork",
-    [ORDER_REAP] = "reap",       [ORDER_ARRIVE] = "arrive", [ORDER_LEAVE] = "leave",
-    [ORDER_POST] = "post",       [ORDER_TAKE] = "take",     [ORDER_WAIT] = "wait",
-    [ORDER_WOKEN] = "woken",     [ORDER_WAKE] = "wake",     [ORDER_CHECK] = "check",
-    [ORDER_GIVE_UP] = "give-up", [ORDER_OPEN] = "open",     [ORDER_ENTER] = "enter",
-    [ORDER_DONE] = "done",       [ORDER_CLOSE] = "close",   [ORDER_SEND] = "send",
-    [ORDER_RECEIVE] = "receive"};
-
 Timeline timeline_new(void)
 {
     return (Timeline){.processes = map_new(sizeof(ProcessKey), sizeof(TimedProcess)),

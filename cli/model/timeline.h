@@ -5,6 +5,7 @@
 #define ARCGRIND_MODEL_TIMELINE_H
 
 #include "base/memory.h"
+#include "common/order_kinds.h"
 #include "model/symbol.h"
 
 #define TIMELINE_COMMENT "# timeline="
@@ -26,32 +27,6 @@ static inline void *timeline_make_room(void *items, size_t count, size_t *capaci
 {
     return count < *capacity ? items : reallocate(items, *capacity = 2 * count + 4, size);
 }
-
-typedef enum {
-    ORDER_START,
-    ORDER_JOIN,
-    ORDER_FORK,
-    ORDER_REAP,
-    ORDER_ARRIVE,
-    ORDER_LEAVE,
-    ORDER_POST,
-    ORDER_TAKE,
-    ORDER_WAIT,
-    ORDER_WOKEN,
-    ORDER_GIVE_UP,
-    ORDER_WAKE,
-    ORDER_CHECK,
-    ORDER_OPEN,
-    ORDER_ENTER,
-    ORDER_DONE,
-    ORDER_CLOSE,
-    ORDER_SEND,
-    ORDER_RECEIVE,
-    ORDER_KINDS,
-} OrderKind;
-
-// As the file has them.
-extern const char *const order_words[ORDER_KINDS];
 
 typedef struct {
     Name run;

@@ -129,7 +129,7 @@ static bool read_ordering(Reader *reader, const char *text)
         .time = field[TIME], .key = field[KEY], .value = field[VALUE], .stamp = field[STAMP]};
     if (!find_thread(reader, field[THREAD], ordering.time, &ordering.thread))
         return false;
-    while (ordering.kind < ORDER_KINDS && strcmp(text, order_words[ordering.kind]) != 0)
+    while (ordering.kind < ORDER_KINDS && strcmp(text, order_word(ordering.kind)) != 0)
         ordering.kind++;
     Timeline *timeline = timeline_of(reader);
     if (ordering.kind < ORDER_KINDS)

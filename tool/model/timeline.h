@@ -5,6 +5,7 @@
 #ifndef ARCGRIND_MODEL_TIMELINE_H
 #define ARCGRIND_MODEL_TIMELINE_H
 
+#include "common/order_kinds.h"
 #include "tool/base/inheritance.h"
 #include "tool/symbols/symbols.h"
 
@@ -31,30 +32,6 @@ typedef struct TimelineThread {
     ULong pipe;    // that it reads, or 0
     Word sending;  // the index plus 1 of the ordering of its write to a pipe, or 0
 } TimelineThread;
-
-typedef enum {
-    // These are recorded past the limit too, since there is one for each thread or process.
-    ORDER_START,
-    ORDER_JOIN,
-    ORDER_FORK,
-    ORDER_REAP,
-
-    ORDER_ARRIVE,
-    ORDER_LEAVE,
-    ORDER_POST,
-    ORDER_TAKE,
-    ORDER_WAIT,
-    ORDER_WOKEN,
-    ORDER_GIVE_UP,
-    ORDER_WAKE,
-    ORDER_CHECK,
-    ORDER_OPEN,
-    ORDER_ENTER,
-    ORDER_DONE,
-    ORDER_CLOSE,
-    ORDER_SEND,
-    ORDER_RECEIVE
-} OrderKind;
 
 // Times in these three are from the thread's origin.
 typedef struct {

@@ -56,19 +56,11 @@ static void write_calls(Writer *writer)
 
 static void write_orderings(Writer *writer)
 {
-    static const HChar *const words[] = {
-        [ORDER_START] = "start",     [ORDER_JOIN] = "join",     [ORDER_FORK] = "fork",
-        [ORDER_REAP] = "reap",       [ORDER_ARRIVE] = "arrive", [ORDER_LEAVE] = "leave",
-        [ORDER_POST] = "post",       [ORDER_TAKE] = "take",     [ORDER_WAIT] = "wait",
-        [ORDER_WOKEN] = "woken",     [ORDER_WAKE] = "wake",     [ORDER_CHECK] = "check",
-        [ORDER_GIVE_UP] = "give-up", [ORDER_OPEN] = "open",     [ORDER_ENTER] = "enter",
-        [ORDER_DONE] = "done",       [ORDER_CLOSE] = "close",   [ORDER_SEND] = "send",
-        [ORDER_RECEIVE] = "receive"};
     for (Word i = 0; i < VG_(sizeXA)(timeline.orderings); i++) {
         const Ordering *ordering = VG_(indexXA)(timeline.orderings, i);
         WRITE_NUMBERS(writer, "# tl-order=", ordering->thread, ordering->time, ordering->key,
                       ordering->value, ordering->stamp);
-        end_line(writer, " ", words[ordering->kind]);
+        end_line(writer, " ", order_word(ordering->kind));
     }
 }
 
