@@ -172,14 +172,15 @@ void add_to(Operand to, Reg from)
     encode(WORD64, ADD << 3 | 1, from, to);
 }
 
+// On Intel's processors, INC and DEC of memory take one operation more.
 void increment(Width width, Operand place)
 {
-    encode(width, 0xFF, 0, place);
+    arithmetic_with(width, ADD, place, 1);
 }
 
 void decrement(Width width, Operand place)
 {
-    encode(width, 0xFF, 1, place);
+    arithmetic_with(width, SUBTRACT, place, 1);
 }
 
 void test(Width width, Reg value)
