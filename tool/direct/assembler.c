@@ -365,3 +365,10 @@ void skip_ends(Code *skipped)
     tl_assert(fits_byte(code_here() - skipped));
     skipped[-1] = code_here() - skipped;
 }
+
+void skip_back_if_rcx_is_zero(const Code *target)
+{
+    Code *skipped = skip_if_rcx_is_zero();
+    tl_assert(fits_byte(target - skipped));
+    skipped[-1] = target - skipped;
+}

@@ -160,5 +160,6 @@ Code *skip(void);
 Code *skip_if(Condition condition);
 Code *skip_if_rcx_is_zero(void);
 void skip_ends(Code *skipped);
+void skip_back_if_rcx_is_zero(const Code *target);
 
 #endif

@@ -108,7 +108,7 @@ Bool computed_stays_in_function(const Block *site, Addr target)
 //     mov rcx, [r11 + SLOT];  jrcxz unknown;  mov r10, rcx;  mov rcx, [r10 + count];  jrcxz unknown
 //     lea rcx, [rcx + 1];  mov [r10 + count], rcx;  go on
 //     unknown:  mov rcx, [own.rcx];  turn to C
-static void emit_counted_jump(const Block *site, Addr target)
+static void emit_counted_jump(const Block *site, Addr target, const Code *yield)
 {
     CountedJump counted = {{EXIT_COUNT_JUMP, .target = target, .site = site},
                            counters_reserve(site->function, 1)};
@@ -120,7 +120,7 @@ static void emit_counted_jump(const Block *site, Addr target)
     Code *if_unlisted = skip_if_rcx_is_zero();
     load_address(RCX, at(RCX, 1));
     store(FIELD_AT(SCRATCH, Jump, count), RCX);
-    ways_emit_loop_with_rcx(target);
+    ways_emit_loop_with_rcx(target, yield);
     skip_ends(if_unknown);
     skip_ends(if_unlisted);
     restore_register(RCX);
@@ -152,12 +152,14 @@ void computed_emit_check(const Block *site, Addr target)
     }
     Code *if_equal = skip_if_rcx_is_zero();
     jump(next_check);
+    Bool stays = computed_stays_in_function(site, target);
+    const Code *yield = stays ? ways_emit_yield_with_rcx(target) : NULL;
     skip_ends(if_equal);
 
-    if (!computed_stays_in_function(site, target))
+    if (!stays)
         restore_register(RCX);
     else if (block_counts_computed_jumps(site))
-        emit_counted_jump(site, target);
+        emit_counted_jump(site, target, yield);
     else
-        ways_emit_loop_with_rcx(target);
+        ways_emit_loop_with_rcx(target, yield);
 }

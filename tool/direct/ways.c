@@ -35,25 +35,31 @@ static const Code *yield_at(Addr target)
     return gates_stub_for((Exit){EXIT_LINK, .target = target}, FLAGS_IN_PROCESSOR, NULL);
 }
 
-//             the budget in rcx;  jrcxz spent;  mov rcx, SAVED;  jmp target
-//     spent:  mov rcx, SAVED;  turn to C
-static void emit_loop_without_flags(Way way, Operand saved_rcx)
+//     mov rcx, SAVED;  turn to C
+static void emit_yield(Addr target, Operand saved_rcx)
 {
+    load(RCX, saved_rcx);
+    jump(yield_at(target));
+}
+
+//             mov r10, rcx;  the budget in rcx;  jrcxz spent;  mov rcx, r10;  jmp target
+//     spent:  yield
+static void emit_loop_without_flags(Way way)
+{
+    load(SCRATCH, in(RCX));
     clocks_emit_budget_left(RCX);
     Code *if_spent = skip_if_rcx_is_zero();
-    load(RCX, saved_rcx);
+    load(RCX, in(SCRATCH));
     link(jump(NULL), way);
     skip_ends(if_spent);
-    load(RCX, saved_rcx);
-    jump(yield_at(way.target));
+    emit_yield(way.target, in(SCRATCH));
 }
 
 //     movq r10, mm0;  test r10, r10;  js target;  turn to C
 void ways_emit_loop(Way way)
 {
     if (flags_are_live(way.target, BY_PROGRAM_OR_HANDLER)) {
-        load(SCRATCH, in(RCX));
-        emit_loop_without_flags(way, in(SCRATCH));
+        emit_loop_without_flags(way);
         return;
     }
     mmx_store(in(SCRATCH), MM0);
@@ -62,9 +68,20 @@ void ways_emit_loop(Way way)
     jump(yield_at(way.target));
 }
 
-void ways_emit_loop_with_rcx(Addr target)
+const Code *ways_emit_yield_with_rcx(Addr target)
 {
-    emit_loop_without_flags(way_to(target), variable(&machine.own[RCX]));
+    const Code *start = code_here();
+    emit_yield(target, variable(&machine.own[RCX]));
+    return start;
+}
+
+//     the budget in rcx;  jrcxz yield;  mov rcx, [own.rcx];  jmp target
+void ways_emit_loop_with_rcx(Addr target, const Code *yield)
+{
+    clocks_emit_budget_left(RCX);
+    skip_back_if_rcx_is_zero(yield);
+    restore_register(RCX);
+    ways_emit_jump(way_to(target));
 }
 
 static void drop(const Emitted *way)

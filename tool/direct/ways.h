@@ -19,8 +19,10 @@ void ways_emit_jump(Way way);
 void ways_emit_branch(Condition condition, Way way);
 // A jump that may close a loop, and so yields to other threads once the budget is spent.
 void ways_emit_loop(Way way);
-// The same where the program's RCX has been saved, which it restores.
-void ways_emit_loop_with_rcx(Addr target);
+// The same where the program's RCX has been saved, which it restores. The way to yield comes
+// shortly before it, so that the target's copy can follow without a jump.
+const Code *ways_emit_yield_with_rcx(Addr target);
+void ways_emit_loop_with_rcx(Addr target, const Code *yield);
 
 // This body is emitted next. If the last jump or branch leads there, it falls through.
 void ways_lead_here(Way body);
