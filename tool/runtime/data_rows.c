@@ -8,7 +8,7 @@
 #include "tool/runtime/heap_sites.h"
 #include "tool/runtime/live_blocks.h"
 
-enum { PAGE_BITS = 12, KNOWN_PAGES = 1 << 12 };
+enum { PAGE_BITS = 12, KNOWN_PAGES = 1 << 14 };
 // Without a limit, memory would grow with each thread that a program starts.
 enum { MOST_STACK_ROWS = 256 };
 
@@ -35,6 +35,7 @@ static OSet *extents;
 static Page pages[KNOWN_PAGES];
 static UWord version = 1;
 static Name **stack_names; // by ThreadId
+static ThreadId highest_tid;
 
 void data_rows_forget_pages(void)
 {
@@ -47,6 +48,7 @@ void data_rows_begin_thread(ThreadId tid, UInt number)
         stack_names = allocate_forever(VG_N_THREADS * sizeof(Name *));
     stack_names[tid] = number <= MOST_STACK_ROWS ? names_format("stack of thread %u", number)
                                                  : names_intern("stacks of later threads");
+    highest_tid = MAX(highest_tid, tid);
     data_rows_forget_pages();
 }
 
@@ -75,12 +77,13 @@ static const Object *object_with_data(Addr address, const HChar *path)
     return NULL;
 }
 
+// After the last thread, the core would look at every one that is possible.
 static ThreadId thread_with_stack(Range page)
 {
     ThreadId tid;
     Addr sp, top;
     VG_(thread_stack_reset_iter)(&tid);
-    while (VG_(thread_stack_next)(&tid, &sp, &top))
+    while (tid != highest_tid && VG_(thread_stack_next)(&tid, &sp, &top))
         if (stack_names[tid] &&
             ranges_overlap(page, (Range){top + 1 - VG_(thread_get_stack_size)(tid), top + 1}))
             return tid;
