@@ -37,15 +37,29 @@ Bool first_level_touch_unusually(FirstLevel *cache, UWord line, ULong now);
 // Moves the line that the slot holds, if any, to its spare. That changes no count.
 void first_level_vacate(FirstLevel *cache, LineSlot *slot);
 
-// The host cannot predict the answer, so it is found by comparing pairs without a branch, with each
-// way's number in the low bits of its time.
+// The compiler would make one long chain of these. Signed numbers save Intel's processors a step.
+ALWAYS_INLINE Long first_level_earlier(Long a, Long b)
+{
+    Long earlier = MIN(a, b);
+    __asm__("" : "+r"(earlier));
+    return earlier;
+}
+
+ALWAYS_INLINE Long first_level_older_of_pair(LineSlot *const *set, UInt way)
+{
+    return first_level_earlier((Long)set[way]->used_at * USUAL_WAYS + way,
+                               (Long)set[way + 1]->used_at * USUAL_WAYS + way + 1);
+}
+
+// The host cannot predict the answer, and all that follows waits for it. So it is found by
+// comparing pairs without a branch, with each way's number in the low bits of its time.
 ALWAYS_INLINE LineSlot **first_level_oldest_way(LineSlot **set)
 {
-    ULong oldest[2] = {~0ULL, ~0ULL};
-#pragma GCC unroll 8
-    for (UInt way = 0; way < USUAL_WAYS; way++)
-        oldest[way % 2] = MIN(oldest[way % 2], set[way]->used_at * USUAL_WAYS + way);
-    return set + MIN(oldest[0], oldest[1]) % USUAL_WAYS;
+    Long low =
+        first_level_earlier(first_level_older_of_pair(set, 0), first_level_older_of_pair(set, 2));
+    Long high =
+        first_level_earlier(first_level_older_of_pair(set, 4), first_level_older_of_pair(set, 6));
+    return set + (ULong)MIN(low, high) % USUAL_WAYS;
 }
 
 // The slot must be free.
