@@ -130,10 +130,12 @@ void clocks_move_cost(const ULong *words, ULong *from, ULong *to)
     }
 }
 
-Tick clocks_tick(UInt index)
+Bool clocks_add_one(ULong *words, UInt index)
 {
     const Lane *lane = lane_of[index];
-    return lane ? (Tick){&machine.clocks[lane->word], lane->one, index} : (Tick){NULL, 0, index};
+    if (lane)
+        words[lane->word] += lane->one;
+    return lane != NULL;
 }
 
 void clocks_emit_load(void)
@@ -184,6 +186,13 @@ void clocks_emit_advance(const Block *block)
     for (UInt i = 0; i < word_count; i++)
         if (words[i])
             mmx_arithmetic(MMX_ADD, i, constant(words[i]));
+}
+
+// The first word has only events that are known when a block is copied.
+void clocks_emit_add(Reg words)
+{
+    for (UInt i = 1; i < word_count; i++)
+        mmx_arithmetic(MMX_ADD, i, at(words, i * (Word)sizeof(ULong)));
 }
 
 void clocks_emit_count(Event event)

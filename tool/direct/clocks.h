@@ -29,19 +29,15 @@ void clocks_unpack(const ULong *words, ULong *cost);
 // The same, and subtracts it from `from`, unless that is NULL.
 void clocks_move_cost(const ULong *words, ULong *from, ULong *to);
 
-// How C counts one event: it adds `one` to the word. An event with no lane has no word.
-typedef struct {
-    ULong *word, one;
-    UInt index;
-} Tick;
-
-// By the event's index in a cost.
-Tick clocks_tick(UInt index);
+// Adds one of an event, by its index in a cost, to the words. Returns False if it has no lane.
+Bool clocks_add_one(ULong *words, UInt index);
 
 // Emitters. None changes the flags.
 void clocks_emit_load(void);
 void clocks_emit_store(void);
 void clocks_emit_advance(const Block *block);
+// Adds the words that the register points to, which have no instructions.
+void clocks_emit_add(Reg words);
 // The event must have a lane.
 void clocks_emit_count(Event event);
 // Sets the register to 0 just if the budget is spent.

@@ -6,11 +6,13 @@
 #include "tool/runtime/simulators.h"
 
 enum { VECTOR_COUNT = 16, XMM_SIZE = 16, YMM_SIZE = 32 };
+enum { CLD = 0xFC, STD = 0xFD };
 enum { LAHF_FLAGS = 0xD5, OVERFLOW_BIT = 11 };
 enum { DEFAULT_MXCSR = 0x1F80, ROUNDING_SHIFT = 13, ROUNDING_MASK = 3 << ROUNDING_SHIFT };
 
 static const Reg callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
-static const Reg caller_saved[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R11};
+static const Reg caller_saved[] = {RAX, RCX, RDX, RSI, RDI,
+                                   R8,  R9,  R11, R10}; // R10 only aligns the stack
 
 static const Code *from_core, *to_server[2];
 static void (*enter)(Code *first);
@@ -68,20 +70,18 @@ static void set_direction_if_backward(UInt opcode)
     skip_ends(if_forward);
 }
 
-static void save_clocks_and_direction(void)
+static void save_clocks(void)
 {
     clocks_emit_store();
     if (options.cache_sim)
         mmx_store(variable(&simulator.now), MMX_NOW);
-    set_direction_if_backward(0xFC); // cld
 }
 
-static void load_clocks_and_direction(void)
+static void load_clocks(void)
 {
     clocks_emit_load();
     if (options.cache_sim)
         mmx_load(MMX_NOW, variable(&simulator.now));
-    set_direction_if_backward(0xFD); // std
 }
 
 void gates_emit_prologue(void)
@@ -114,7 +114,8 @@ static void emit_enter_and_leave(ExitServer *serve)
     const Code *resume = code_here();
     load(SCRATCH, in(RAX));
     load_vectors();
-    load_clocks_and_direction();
+    load_clocks();
+    set_direction_if_backward(STD);
     restore_flags(RCX);
     for (Reg reg = RAX; reg <= R15; reg++)
         if (reg != R10 && reg != R11)
@@ -130,7 +131,8 @@ static void emit_enter_and_leave(ExitServer *serve)
     store(variable(&machine.shortcut), SHORTCUT);
     store(variable(&machine.exit), R11);
     save_vectors();
-    save_clocks_and_direction();
+    save_clocks();
+    set_direction_if_backward(CLD);
     for (Reg reg = RAX; reg <= R15; reg++)
         if (reg != R10 && reg != R11)
             store(guest_register(reg), reg);
@@ -155,13 +157,15 @@ static void emit_from_core(Runner *run)
     jump_through(in(RAX));
 }
 
-//     push rax;  save the vectors;  call rsi;  load the vectors;  pop rcx;  ret
+//     push rax;  save the vectors and the clocks;  call rsi;  load them;  pop rcx;  ret
 static void emit_call_keeping_vectors(void)
 {
     gates_call_keeping_vectors = (__typeof__(gates_call_keeping_vectors))code_here();
     push(RAX); // aligns the stack
     save_vectors();
+    save_clocks();
     call_through(in(RSI));
+    load_clocks();
     load_vectors();
     pop(RCX);
     emit_return();
@@ -257,25 +261,48 @@ void gates_emit_visit(Exit *exit)
     exit->hole = code_offset(code_here());
 }
 
-//     push the registers that C may change;  save the clocks;  load the arguments;  call function
-//     load the clocks;  pop the registers;  ret
-const Code *gates_emit_caller(QuickFunction *function)
+//     push the registers that C may change;  load the arguments
+static const Code *start_caller(void)
 {
     const Code *start = code_here();
     for (UInt i = 0; i < COUNT_OF(caller_saved); i++)
         push(caller_saved[i]);
-    push(RAX); // aligns the stack
-    save_clocks_and_direction();
-    Word pushed = (COUNT_OF(caller_saved) + 2) * sizeof(Addr);
+    set_direction_if_backward(CLD);
+    Word pushed = (COUNT_OF(caller_saved) + 1) * sizeof(Addr);
     load(RDI, in(R10));
     load32(RSI, at(RSP, pushed));
     load32(RDX, at(RSP, pushed + (Word)sizeof(Addr)));
-    call_function(function);
-    load_clocks_and_direction();
-    pop(RAX);
+    return start;
+}
+
+static void end_caller(void)
+{
+    set_direction_if_backward(STD);
     for (UInt i = COUNT_OF(caller_saved); i-- > 0;)
         pop(caller_saved[i]);
     emit_return();
+}
+
+const Code *gates_emit_caller(QuickFunction *function)
+{
+    const Code *start = start_caller();
+    call_function(function);
+    end_caller();
+    return start;
+}
+
+//     paddq mm5, TIME_PER_ACCESS;  movq rcx, mm5;  call function;  add the words at rax
+const Code *gates_emit_counting_caller(CountingFunction *function)
+{
+    static const ULong time_per_access = TIME_PER_ACCESS;
+    const Code *start = start_caller();
+    if (options.cache_sim) {
+        mmx_arithmetic(MMX_ADD, MMX_NOW, variable(&time_per_access));
+        mmx_store(in(RCX), MMX_NOW);
+    }
+    call_function(function);
+    clocks_emit_add(RAX);
+    end_caller();
     return start;
 }
 

@@ -88,11 +88,14 @@ const Code *gates_stub_for(Exit exit, FlagsPlace flags, Exit **added);
 void gates_emit_visit(Exit *exit);
 
 // A quicker way to a function that looks at no register of the program's: emits a routine, once,
-// and a call of it, which changes R10 and the flags. The vector registers stay the program's, so
-// the function must be compiled with -mgeneral-regs-only, and call others through the last of
-// these. Its first argument is R10.
+// and a call of it, which changes R10 and the flags. The vector registers stay the program's and
+// the MMX registers stay the clocks, so the function must be compiled with -mgeneral-regs-only, and
+// call others through the last of these. Its first argument is R10.
 typedef void QuickFunction(UWord r10, UInt second, UInt third);
 const Code *gates_emit_caller(QuickFunction *function);
+// For a simulator. It gets a new time for an access, and returns what to add to the clocks' words.
+typedef const ULong *CountingFunction(UWord r10, UInt second, UInt third, ULong now);
+const Code *gates_emit_counting_caller(CountingFunction *function);
 void gates_emit_call(const Code *caller, UInt second, UInt third);
 extern UWord (*gates_call_keeping_vectors)(UWord argument, UWord (*function)(UWord));
 

@@ -22,10 +22,17 @@ typedef union {
 enum { LEVELS = 2 }; // at which an access can miss
 enum { HALF_BITS = 31 };
 
-static const Code *callers[PROBE_KINDS];
+// What an access adds to the clocks.
+typedef struct {
+    ULong words[MOST_CLOCK_WORDS];
+} Ticks;
+
+static const Code *callers[PROBE_KINDS], *straddling_fetch_caller;
 // With --collect-data, the address of the probe that calls. No register is free to store it whole.
 static UInt probe_halves[2];
-static Tick ticks[PROBE_KINDS][LEVELS]; // by a member of the probe's events
+static Ticks ticks[PROBE_KINDS][1 + LEVELS]; // by the levels that it has missed
+// The index of the last level's event if that has no lane, and otherwise 0.
+static UInt without_lane[PROBE_KINDS];
 
 static UWord count_without_lane(UWord index)
 {
@@ -50,22 +57,13 @@ static NEVER_INLINE ULong *first_counts(UInt slot, Facts facts)
                                                allocate_counts);
 }
 
-ALWAYS_INLINE void count(ProbeKind kind, ULong *counts, UInt member)
-{
-    const Tick *tick = &ticks[kind][member];
-    counts[member]++;
-    if (LIKELY(tick->word))
-        *tick->word += tick->one;
-    else
-        gates_call_keeping_vectors(tick->index, count_without_lane);
-}
-
-static void count_first(UWord kind, UInt slot, UInt packed)
+static const ULong *count_first(UWord kind, UInt slot, UInt packed, ULong now UNUSED)
 {
     Facts facts = {.packed = packed};
     ULong *counts = first_counts(slot, facts);
     if (counts)
-        count(kind, counts + facts.first_count, 0);
+        counts[facts.first_count]++;
+    return ticks[kind][counts != NULL].words;
 }
 
 ALWAYS_INLINE void log_misses(UInt misses, Addr address)
@@ -75,45 +73,63 @@ ALWAYS_INLINE void log_misses(UInt misses, Addr address)
         (HeapLogEntry){misses, address, .probe = probe, .shortcut = machine.top->shortcut});
 }
 
-static NEVER_INLINE void simulate_any(Addr address, UInt slot, Facts facts, ProbeKind kind)
+// `counts` are the probe's own.
+ALWAYS_INLINE const ULong *count(ProbeKind kind, ULong *counts, UInt misses)
+{
+    counts[0]++;
+    if (LIKELY(misses < LEVELS))
+        return ticks[kind][1].words;
+    counts[1]++;
+    if (UNLIKELY(without_lane[kind]))
+        gates_call_keeping_vectors(without_lane[kind], count_without_lane);
+    return ticks[kind][LEVELS].words;
+}
+
+static NEVER_INLINE const ULong *simulate_any(Addr address, UInt slot, Facts facts, ULong now,
+                                              ProbeKind kind)
 {
     ULong *counts = machine.counters[slot].dynamic_counts;
     __builtin_prefetch((const void *)((Addr)counts + facts.first_count * sizeof *counts), 1);
-    UInt misses = hierarchy_access(&simulator.caches, probe_access_kind(&(Probe){.kind = kind}),
-                                   address, facts.size, simulator.now += TIME_PER_ACCESS);
+    UInt misses = hierarchy_access_unusually(
+        &simulator.caches, probe_access_kind(&(Probe){.kind = kind}), address, facts.size, now);
     if (!misses || (UNLIKELY(!counts) && !(counts = first_counts(slot, facts))))
-        return;
-    count(kind, counts + facts.first_count, 0);
-    if (misses == LEVELS)
-        count(kind, counts + facts.first_count, 1);
+        return ticks[kind][0].words;
     if (options.collect_data && kind != PROBE_FETCH)
         log_misses(misses, address);
+    return count(kind, counts + facts.first_count, misses);
 }
 
-// A plain miss calls nothing until its end, and so has few registers to save. The first level's
-// events always have a lane.
-ALWAYS_INLINE void simulate(ProbeKind kind, Addr address, UInt slot, Facts facts, Bool logs)
+// A plain miss calls nothing until its end, and so has few registers to save.
+ALWAYS_INLINE const ULong *simulate(ProbeKind kind, Addr address, UInt slot, Facts facts, ULong now,
+                                    Bool logs)
 {
     Hierarchy *caches = &simulator.caches;
     AccessKind access = probe_access_kind(&(Probe){.kind = kind});
     ULong *counts = machine.counters[slot].dynamic_counts;
-    if (UNLIKELY(!counts || !hierarchy_misses_plainly(caches, access, address, facts.size))) {
-        simulate_any(address, slot, facts, kind);
-        return;
-    }
-    counts[facts.first_count]++;
-    *ticks[kind][0].word += ticks[kind][0].one;
-    UInt misses = hierarchy_miss(caches, access, address, simulator.now += TIME_PER_ACCESS);
-    if (misses == LEVELS)
-        count(kind, counts + facts.first_count, 1);
+    if (UNLIKELY(!counts || !hierarchy_misses_plainly(caches, access, address, facts.size)))
+        return simulate_any(address, slot, facts, now, kind);
+    UInt misses = hierarchy_miss(caches, access, address, now);
     if (logs)
         log_misses(misses, address);
+    return count(kind, counts + facts.first_count, misses);
+}
+
+// Of an instruction that reaches from the line that was fetched last into the next.
+static const ULong *simulate_straddling_fetch(UWord address, UInt slot, UInt packed, ULong now)
+{
+    Hierarchy *caches = &simulator.caches;
+    Facts facts = {.packed = packed};
+    ULong *counts = machine.counters[slot].dynamic_counts;
+    if (UNLIKELY(!counts || !hierarchy_runs_into_miss(caches, address, now)))
+        return simulate_any(address, slot, facts, now, PROBE_FETCH);
+    return count(PROBE_FETCH, counts + facts.first_count,
+                 hierarchy_miss_next_line(caches, address, now));
 }
 
 #define DEFINE_SIMULATION(name, kind, logs)                                                        \
-    static void name(UWord address, UInt slot, UInt facts)                                         \
+    static const ULong *name(UWord address, UInt slot, UInt facts, ULong now)                      \
     {                                                                                              \
-        simulate(kind, address, slot, (Facts){.packed = facts}, logs);                             \
+        return simulate(kind, address, slot, (Facts){.packed = facts}, now, logs);                 \
     }
 
 DEFINE_SIMULATION(simulate_fetch, PROBE_FETCH, False)
@@ -122,17 +138,36 @@ DEFINE_SIMULATION(simulate_write, PROBE_WRITE, False)
 DEFINE_SIMULATION(simulate_logged_read, PROBE_READ, True)
 DEFINE_SIMULATION(simulate_logged_write, PROBE_WRITE, True)
 
+// A first level's events always have a lane.
+static void prepare_ticks(ProbeKind kind)
+{
+    for (UInt level = 0; level < MIN(dynamic_events_of(kind)->size, LEVELS); level++) {
+        ticks[kind][level + 1] = ticks[kind][level];
+        UInt index = dynamic_events_of(kind)->index[level];
+        without_lane[kind] = clocks_add_one(ticks[kind][level + 1].words, index) ? 0 : index;
+    }
+}
+
 void light_events_init(void)
 {
     for (ProbeKind kind = 0; kind < PROBE_KINDS; kind++)
-        for (UInt member = 0; member < MIN(dynamic_events_of(kind)->size, LEVELS); member++)
-            ticks[kind][member] = clocks_tick(dynamic_events_of(kind)->index[member]);
-    callers[PROBE_FETCH] = gates_emit_caller(simulate_fetch);
+        prepare_ticks(kind);
+    callers[PROBE_FETCH] = gates_emit_counting_caller(simulate_fetch);
+    straddling_fetch_caller = gates_emit_counting_caller(simulate_straddling_fetch);
     callers[PROBE_READ] =
-        gates_emit_caller(options.collect_data ? simulate_logged_read : simulate_read);
+        gates_emit_counting_caller(options.collect_data ? simulate_logged_read : simulate_read);
     callers[PROBE_WRITE] =
-        gates_emit_caller(options.collect_data ? simulate_logged_write : simulate_write);
-    callers[PROBE_BRANCH] = callers[PROBE_INDIRECT_BRANCH] = gates_emit_caller(count_first);
+        gates_emit_counting_caller(options.collect_data ? simulate_logged_write : simulate_write);
+    callers[PROBE_BRANCH] = callers[PROBE_INDIRECT_BRANCH] =
+        gates_emit_counting_caller(count_first);
+}
+
+static const Code *caller_for(const Probe *probe)
+{
+    Bool straddles =
+        probe->kind == PROBE_FETCH && simulators_code_line(probe->offset) !=
+                                          simulators_code_line(probe->offset + probe->size - 1);
+    return straddles ? straddling_fetch_caller : callers[probe->kind];
 }
 
 static void emit_call(const Probe *probe)
@@ -143,7 +178,7 @@ static void emit_call(const Probe *probe)
         store_constant(WORD32, variable(&probe_halves[0]), (Addr)probe % (1UL << HALF_BITS));
         store_constant(WORD32, variable(&probe_halves[1]), (Addr)probe >> HALF_BITS);
     }
-    gates_emit_call(callers[probe->kind], probe->block->dynamic_slot, facts.packed);
+    gates_emit_call(caller_for(probe), probe->block->dynamic_slot, facts.packed);
 }
 
 //     mov r10, [r11 + DYNAMIC_SLOT];  test r10, r10;  jz 1f;  inc [r10 + COUNT];  paddq CLOCK, ONE

@@ -70,25 +70,25 @@ ALWAYS_INLINE void first_level_fill(LineSlot **way, LineSlot *slot, Addr start, 
     *way = slot;
 }
 
-// Whether the line is missing, and first_level_load() can bring it in.
+// Whether the line is missing, and first_level_load() can bring it in. The cache must be usual.
 ALWAYS_INLINE Bool first_level_lacks(const FirstLevel *cache, UWord line)
 {
-    return cache->slots[line % FIRST_LEVEL_SLOTS].start == NO_LINE && cache->is_usual;
+    return cache->slots[line % FIRST_LEVEL_SLOTS].start == NO_LINE;
 }
 
-ALWAYS_INLINE void first_level_load(FirstLevel *cache, UWord line, ULong now)
+ALWAYS_INLINE void first_level_load(FirstLevel *cache, UWord line, Addr start, ULong now)
 {
     LineSlot **set = &cache->ways[(line & cache->set_mask) * USUAL_WAYS];
-    first_level_fill(first_level_oldest_way(set), &cache->slots[line % FIRST_LEVEL_SLOTS],
-                     line << cache->line_bits, now);
+    first_level_fill(first_level_oldest_way(set), &cache->slots[line % FIRST_LEVEL_SLOTS], start,
+                     now);
 }
 
 // Returns whether it was a miss. `now` must be above 0 and above every earlier time.
 ALWAYS_INLINE Bool first_level_touch(FirstLevel *cache, UWord line, ULong now)
 {
-    if (UNLIKELY(!first_level_lacks(cache, line)))
+    if (UNLIKELY(!cache->is_usual || !first_level_lacks(cache, line)))
         return first_level_touch_unusually(cache, line, now);
-    first_level_load(cache, line, now);
+    first_level_load(cache, line, line << cache->line_bits, now);
     return True;
 }
 

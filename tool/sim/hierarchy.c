@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/sim/hierarchy.h"
 
+static UWord usual_span(const Hierarchy *caches, const FirstLevel *cache)
+{
+    Bool is_usual = cache->is_usual && cache->line_bits == USUAL_LINE_BITS &&
+                    caches->ll.line_bits == USUAL_LINE_BITS && caches->ll.way_count >= WAYS_AT_ONCE;
+    return is_usual && !caches->write_back && !caches->prefetch ? USUAL_LINE_SIZE : 0;
+}
+
 void hierarchy_init(Hierarchy *caches, HierarchyOptions settings)
 {
     first_level_init(&caches->i1, settings.i1);
@@ -8,9 +15,8 @@ void hierarchy_init(Hierarchy *caches, HierarchyOptions settings)
     last_level_init(&caches->ll, settings.ll);
     caches->write_back = settings.write_back;
     caches->prefetch = settings.prefetch;
-    UInt shortest_line =
-        MIN(MIN(settings.i1.line_size, settings.d1.line_size), settings.ll.line_size);
-    caches->usual_span = settings.write_back || settings.prefetch ? 0 : shortest_line;
+    caches->usual_span[0] = usual_span(caches, &caches->i1);
+    caches->usual_span[1] = usual_span(caches, &caches->d1);
     VG_(memset)(caches->streams, 0, sizeof caches->streams);
 }
 

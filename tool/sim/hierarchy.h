@@ -23,11 +23,14 @@ enum { PREFETCH_STREAMS = 8, STREAM_PAGE_BITS = 12, PREFETCH_DISTANCE = 5 };
 // An access touches up to two lines, and each needs its own time of use.
 enum { TIME_PER_ACCESS = 2 };
 
+// Nearly every geometry has such lines, and a miss is quicker for knowing that.
+enum { USUAL_LINE_BITS = 6, USUAL_LINE_SIZE = 1 << USUAL_LINE_BITS };
+
 typedef struct {
     FirstLevel i1, d1;
     LastLevel ll;
     Bool write_back, prefetch;
-    UWord usual_span; // the shortest line; or 0 with either of those, when no access is usual
+    UWord usual_span[2]; // of code and of data: USUAL_LINE_SIZE, or 0 if no such miss is plain
     struct {
         UWord line;
         Word direction;
@@ -55,19 +58,35 @@ ALWAYS_INLINE FirstLevel *hierarchy_first_level(Hierarchy *caches, AccessKind ki
 ALWAYS_INLINE Bool hierarchy_misses_plainly(Hierarchy *caches, AccessKind kind, Addr address,
                                             UInt size)
 {
-    const FirstLevel *cache = hierarchy_first_level(caches, kind);
-    __builtin_prefetch(last_level_set(&caches->ll, address >> caches->ll.line_bits), 1);
-    return (address ^ (address + size - 1)) < caches->usual_span &&
-           first_level_lacks(cache, address >> cache->line_bits);
+    UWord line = address >> USUAL_LINE_BITS;
+    __builtin_prefetch(last_level_set(&caches->ll, line), 1);
+    return (address ^ (address + size - 1)) < caches->usual_span[kind != ACCESS_FETCH] &&
+           first_level_lacks(hierarchy_first_level(caches, kind), line);
 }
 
 ALWAYS_INLINE UInt hierarchy_miss(Hierarchy *caches, AccessKind kind, Addr address, ULong now)
 {
-    FirstLevel *cache = hierarchy_first_level(caches, kind);
-    first_level_load(cache, address >> cache->line_bits, now);
-    UWord line = address >> caches->ll.line_bits;
+    UWord line = address >> USUAL_LINE_BITS;
+    first_level_load(hierarchy_first_level(caches, kind), line, line << USUAL_LINE_BITS, now);
     return 1 + (kind == ACCESS_FETCH ? last_level_touch(&caches->ll, line, False)
                                      : last_level_touch_data(&caches->ll, line));
+}
+
+// For a fetch that straddles two lines: whether it hits the first and plainly misses the second,
+// and so needs no more than hierarchy_miss_next_line().
+ALWAYS_INLINE Bool hierarchy_runs_into_miss(Hierarchy *caches, Addr address, ULong now)
+{
+    __builtin_prefetch(last_level_set(&caches->ll, address >> USUAL_LINE_BITS), 1);
+    return hierarchy_misses_plainly(caches, ACCESS_FETCH, address + USUAL_LINE_SIZE, 1) &&
+           first_level_hits(&caches->i1, address, 1, now - 1);
+}
+
+// The last level is asked for both lines.
+ALWAYS_INLINE UInt hierarchy_miss_next_line(Hierarchy *caches, Addr address, ULong now)
+{
+    UInt first = 1 + last_level_touch(&caches->ll, address >> USUAL_LINE_BITS, False);
+    UInt second = hierarchy_miss(caches, ACCESS_FETCH, address + USUAL_LINE_SIZE, now);
+    return MAX(first, second);
 }
 
 // Returns 0 for a hit, 1 for an L1 miss, 2 for an LL miss, and 3 if that evicts a dirty line.

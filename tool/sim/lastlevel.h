@@ -6,11 +6,13 @@
 
 #include "tool/base/cache_geometry.h"
 
+enum { WAYS_AT_ONCE = 8 };
+
 typedef struct {
     void *memory;
     UWord *entries; // (line + 1) * 2 + whether it is dirty, most recently used first; 0 is empty
-    UInt way_count, line_bits;
-    UWord set_mask;
+    UWord way_count, set_mask;
+    UInt line_bits;
 } LastLevel;
 
 typedef enum { LAST_LEVEL_HIT, LAST_LEVEL_MISS, LAST_LEVEL_DIRTY_MISS } LastLevelResult;
@@ -38,13 +40,10 @@ ALWAYS_INLINE LastLevelResult last_level_touch(LastLevel *cache, UWord line, Boo
     return way < end ? LAST_LEVEL_HIT : passed & DIRTY ? LAST_LEVEL_DIRTY_MISS : LAST_LEVEL_MISS;
 }
 
-// The same for a cache in which no line is dirty. Data is found in any of the first few ways, and
-// the host cannot predict which, so those are moved without a branch.
+// The same for a cache with at least WAYS_AT_ONCE ways, and no dirty line. Data is found in any of
+// those, and the host cannot predict which, so they are moved without a branch.
 ALWAYS_INLINE LastLevelResult last_level_touch_data(LastLevel *cache, UWord line)
 {
-    enum { WAYS_AT_ONCE = 8 };
-    if (UNLIKELY(cache->way_count < WAYS_AT_ONCE))
-        return last_level_touch(cache, line, False);
     UWord *set = last_level_set(cache, line), wanted = 2 * (line + 1), passed = wanted;
     UWord sought = wanted; // or 0 once it has been found
 #pragma GCC unroll 8
