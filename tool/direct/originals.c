@@ -98,15 +98,25 @@ static Bool read_steps(Reader *reader)
     return True;
 }
 
+// VEX tests a register's bit through memory.
+static Bool may_access_memory(const Reader *reader)
+{
+    for (const Step *step = reader->steps; step < reader->steps + reader->count; step++)
+        if (step->decoded.may_fault || !step->decoded.can_be_copied ||
+            step->decoded.tests_register_bit)
+            return True;
+    return False;
+}
+
 // The optimiser drops loads and decides branches, and what is counted must follow that. Otherwise
 // it matters only where it may know a count, a target or the stack pointer.
 static Bool needs_optimiser(const Reader *reader)
 {
     const Decoded *last = &reader->steps[reader->count - 1].decoded;
     Bool is_computed = last->flow == FLOW_COMPUTED_CALL || last->flow == FLOW_COMPUTED_JUMP;
-    return options.cache_sim || options.branch_sim || options.collect_bus ||
-           options.collect_jumps || last->repeats || (is_computed && !last->has_memory_operand) ||
-           reader->load_of_sp.statement >= 0;
+    return (options.cache_sim && may_access_memory(reader)) || options.branch_sim ||
+           options.collect_bus || options.collect_jumps || last->repeats ||
+           (is_computed && !last->has_memory_operand) || reader->load_of_sp.statement >= 0;
 }
 
 static Bool read_ir(void *closure)
