@@ -12,7 +12,7 @@ enum { PAGE = 4096, ROUNDS = 2000, PERIOD = 100, CARRY = 1 };
 
 typedef long Step(long *page, long value);
 Step in_the_middle, with_taken_registers, after_an_atomic, in_a_call, in_a_jump, in_a_division;
-Step after_a_store, in_a_push, in_x87_code, in_a_long_copy, in_a_search;
+Step after_a_store, in_a_push, in_x87_code, in_an_x87_helper, in_a_long_copy, in_a_search;
 ASM_FN(in_the_middle, "lea 1(%rsi),%rax; add 8(%rdi),%rax; nop; ret");
 ASM_FN(with_taken_registers, "lea 2(%rsi),%r10; jmp 1f; 1: mov %rdi,%r11; mov 8(%r11),%rax\n"
                              "add %r10,%rax; ret");
@@ -25,6 +25,10 @@ ASM_FN(after_a_store, "inc %rsi; incq -8(%rdi); mov %rsi,24(%rdi); mov -8(%rdi),
 ASM_FN(in_a_push, "mov %rsp,%rdx; lea 64(%rdi),%rsp; push %rsi; pop %rax; mov %rdx,%rsp; ret");
 ASM_FN(in_x87_code, "inc %rsi; fildl 8(%rdi); fistpq -8(%rsp); mov -8(%rsp),%rax\n"
                     "add %rsi,%rax; ret");
+// VEX stores 80 bits by a call. Their last byte faults, in a row that has already set the flags.
+ASM_FN(in_an_x87_helper,
+       "mov %rdi,%r10; mov %rsi,-8(%rsp); fninit; fld1; nop; fildq -8(%rsp)\n"
+       "fucomi; fstpt -9(%r10); fistpq -8(%rsp); mov -8(%rsp),%rax; adc $0,%rax; ret");
 // These two start in the page before.
 ASM_FN(in_a_long_copy, "mov %rsi,%rcx; add $80,%rcx; mov %rdi,%rsi; sub $40,%rsi; sub $1000,%rdi\n"
                        "rep movsb; lea (%rdi,%rcx),%rax; sub %rsi,%rax; ret");
@@ -74,9 +78,10 @@ FN static long deep(long depth)
 
 int main(void)
 {
-    static Step *const steps[] = {in_the_middle, with_taken_registers, after_an_atomic, in_a_call,
-                                  in_a_jump,     in_a_division,        after_a_store,   in_a_push,
-                                  in_x87_code,   in_a_long_copy,       in_a_search};
+    static Step *const steps[] = {
+        in_the_middle, with_taken_registers, after_an_atomic, in_a_call,
+        in_a_jump,     in_a_division,        after_a_store,   in_a_push,
+        in_x87_code,   in_an_x87_helper,     in_a_long_copy,  in_a_search};
     struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     static char handler_stack[1 << 16];
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);

@@ -96,6 +96,11 @@ class Modes(scenario.Scenario):
         self.build("fused_multiply_add.c")
         self.assert_as_native([], "./prog")
 
+    def test_x87_code(self):
+        for options in [], RUN, OPTION_SETS[6]:
+            self.build_for(options, "x87.c", "-lm")
+            self.assert_as_native(options, "./prog")
+
     def test_faults(self):
         for options in OPTION_SETS:
             self.build_for(options, "hot_faults.c")

@@ -385,12 +385,25 @@ static void describe_string(const Decoder *decoder)
     decoded->condition = decoder->has_f2 ? IF_NOT_EQUAL : IF_EQUAL;
 }
 
+// FCMOV and FCOMI are among the register forms of three opcodes.
+static X87Use x87_use_of(const Decoder *decoder)
+{
+    enum { FWAIT = 0x9B, FIRST_REGISTER_FORM = 0xC0 };
+    UInt opcode = decoder->opcode;
+    if (decoder->map != MAP_ONE_BYTE || (opcode != FWAIT && (opcode < 0xD8 || opcode > 0xDF)))
+        return NO_X87;
+    Bool may_use_flags = opcode == 0xDA || opcode == 0xDB || opcode == 0xDF;
+    return may_use_flags && *decoder->next >= FIRST_REGISTER_FORM ? X87_WITH_FLAGS
+                                                                  : X87_WITHOUT_FLAGS;
+}
+
 void decode_instruction(const UChar *bytes, Decoded *decoded)
 {
     Decoder decoder = {.start = bytes, .next = bytes, .decoded = decoded};
     *decoded = (Decoded){0};
     read_prefixes(&decoder);
     read_opcode(&decoder);
+    decoded->x87_use = x87_use_of(&decoder);
     HChar form = form_of(&decoder);
     Bool is_wide = (decoded->rex & REX_W) != 0, is_narrow = decoder.has_66 && !is_wide;
     if (form == '.' || (decoded->flow != FLOW_ON && is_narrow) ||

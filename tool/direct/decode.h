@@ -36,6 +36,9 @@ typedef enum {
     STRING_SCAN
 } StringUse;
 
+// An x87 instruction touches nothing of the processor but that unit, general registers and these.
+typedef enum { NO_X87, X87_WITHOUT_FLAGS, X87_WITH_FLAGS } X87Use;
+
 typedef struct {
     Bool can_be_copied;
     UInt length;
@@ -54,6 +57,7 @@ typedef struct {
     Bool may_fault;
     StringUse string_use;
     Bool repeats;
+    X87Use x87_use;
 
     // For the cache simulator.
     Bool only_compares;     // it sets all flags and changes nothing else
@@ -69,7 +73,7 @@ typedef struct {
 enum { DECODER_REACH = 2 * LONGEST_INSTRUCTION + 1 };
 
 // Reads up to DECODER_REACH bytes. Of an instruction that cannot be copied, it tells at most where
-// its operand is.
+// its operand is, and its use of the x87 unit.
 void decode_instruction(const UChar *bytes, Decoded *decoded);
 
 #endif

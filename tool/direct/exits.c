@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tool/direct/exits.h"
 
+#include "tool/direct/by_vex.h"
 #include "tool/direct/clocks.h"
 #include "tool/direct/computed.h"
 #include "tool/direct/copies.h"
@@ -181,6 +182,9 @@ Code *exits_serve(void)
 {
     const Exit *exit = machine.exit;
     served[exit->kind]++;
+    Code *next = exit->kind == EXIT_BY_VEX ? by_vex_run_lightly(exit) : NULL;
+    if (next)
+        return next;
     light_frames_complete();
     if (exit->kind == EXIT_FAULT)
         faults_recover();
@@ -189,7 +193,7 @@ Code *exits_serve(void)
 
     machine.exit = NULL;
     Bool is_visit = exit->kind >= EXIT_OTHER_FUNCTION;
-    Code *next = is_visit ? serve_visit(exit) : serve_transfer(exit);
+    next = is_visit ? serve_visit(exit) : serve_transfer(exit);
     if (!next || (!is_visit && clocks_instructions_left() <= 0))
         return NULL;
     light_frames_start();

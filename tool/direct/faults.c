@@ -29,6 +29,7 @@ static XArray *stretches; // in order of position
 static Exit fault_exit = {.kind = EXIT_FAULT};
 static vki_siginfo_t fault;
 static struct vki_ucontext at_fault;
+const Code *faults_escape;
 
 static Handler *core_handler(Int signal)
 {
@@ -48,13 +49,13 @@ static void handle(Int signal, vki_siginfo_t *info, struct vki_ucontext *context
 {
     struct vki_sigcontext *registers = &context->uc_mcontext;
     Bool was_sent = info->si_code <= VKI_SI_USER;
-    if (was_sent || !code_cache_position(registers->rip)) {
+    if (was_sent || (!faults_escape && !code_cache_position(registers->rip))) {
         core_handler(signal)(signal, info, context);
-    } else if (!grow_stack(info, registers->rsp)) {
+    } else if (!grow_stack(info, faults_escape ? machine.guest->guest_RSP : registers->rsp)) {
         fault = *info;
         at_fault = *context;
         registers->r11 = (Addr)&fault_exit;
-        registers->rip = (Addr)gate_to_server(FLAGS_IN_PROCESSOR);
+        registers->rip = (Addr)(faults_escape ? faults_escape : gate_to_server(FLAGS_IN_PROCESSOR));
     }
 }
 

@@ -4,6 +4,7 @@
 #ifndef ARCGRIND_DIRECT_FAULTS_H
 #define ARCGRIND_DIRECT_FAULTS_H
 
+#include "tool/direct/code_cache.h"
 #include "tool/model/blocks.h"
 
 // Puts our handler in front of the core's, if it is not there. Returns False if the system refuses.
@@ -23,6 +24,9 @@ typedef struct {
 // What is emitted next may fault, as the block's instruction at this address.
 void faults_note(const Block *block, Addr address, FaultState state);
 void faults_forget_all(void);
+
+// While this is set, a fault outside copies is kept for faults_deliver(), and goes on there.
+extern const Code *faults_escape;
 
 // At an EXIT_FAULT: leaves registers and counts as they were before the faulting instruction.
 void faults_recover(void);

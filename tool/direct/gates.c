@@ -8,7 +8,8 @@
 enum { VECTOR_COUNT = 16, XMM_SIZE = 16, YMM_SIZE = 32 };
 enum { CLD = 0xFC, STD = 0xFD };
 enum { LAHF_FLAGS = 0xD5, OVERFLOW_BIT = 11 };
-enum { DEFAULT_MXCSR = 0x1F80, ROUNDING_SHIFT = 13, ROUNDING_MASK = 3 << ROUNDING_SHIFT };
+enum { DEFAULT_MXCSR = 0x1F80, EXCEPTION_FLAGS = 0x3F };
+enum { ROUNDING_SHIFT = 13, ROUNDING_MASK = 3 << ROUNDING_SHIFT };
 
 static const Reg callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
 static const Reg caller_saved[] = {RAX, RCX, RDX, RSI, RDI,
@@ -195,13 +196,26 @@ static UInt *rest_of_mxcsr(void)
     return (UInt *)(machine.guest + 2);
 }
 
+static void take_flags(void)
+{
+    ULong flags = LibVEX_GuestAMD64_get_rflags(machine.guest);
+    machine.flags = (flags & LAHF_FLAGS) << 8 | (flags >> OVERFLOW_BIT & 1);
+}
+
+static void give_flags(void)
+{
+    ULong flags =
+        LibVEX_GuestAMD64_get_rflags(machine.guest) & ~(ULong)(LAHF_FLAGS | 1 << OVERFLOW_BIT);
+    flags |= (machine.flags >> 8 & LAHF_FLAGS) | (machine.flags & 1) << OVERFLOW_BIT;
+    LibVEX_GuestAMD64_put_rflags(flags, machine.guest);
+}
+
 void gates_take_state(VexGuestAMD64State *guest)
 {
     typedef ULong Half __attribute__((vector_size(XMM_SIZE), may_alias));
-    ULong flags = LibVEX_GuestAMD64_get_rflags(guest);
     machine.guest = guest;
     machine.fs_base = guest->guest_FS_CONST;
-    machine.flags = (flags & LAHF_FLAGS) << 8 | (flags >> OVERFLOW_BIT & 1);
+    take_flags();
     machine.goes_backward = guest->guest_DFLAG != 1;
     machine.own[R10] = guest->guest_R10;
     machine.own[R11] = guest->guest_R11;
@@ -215,20 +229,33 @@ void gates_take_state(VexGuestAMD64State *guest)
                                                                     << ROUNDING_SHIFT);
 }
 
+// VEX's code expects the default MXCSR. It frees each x87 register before it uses that.
+UInt gates_give_state_to_x87(Bool with_flags)
+{
+    UInt mxcsr = __builtin_ia32_stmxcsr();
+    if ((mxcsr & ~EXCEPTION_FLAGS) != DEFAULT_MXCSR)
+        __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
+    machine.guest->guest_R10 = machine.own[R10];
+    machine.guest->guest_R11 = machine.own[R11];
+    if (with_flags)
+        give_flags();
+    return mxcsr;
+}
+
+void gates_take_state_from_x87(Bool with_flags, UInt mxcsr)
+{
+    if (with_flags)
+        take_flags();
+    __builtin_ia32_ldmxcsr(mxcsr);
+}
+
 void gates_give_state(void)
 {
-    VexGuestAMD64State *guest = machine.guest;
-    UInt mxcsr = __builtin_ia32_stmxcsr();
-    guest->guest_SSEROUND = (mxcsr & ROUNDING_MASK) >> ROUNDING_SHIFT;
+    UInt mxcsr = gates_give_state_to_x87(True);
+    machine.guest->guest_SSEROUND = (mxcsr & ROUNDING_MASK) >> ROUNDING_SHIFT;
     *rest_of_mxcsr() = (mxcsr & ~ROUNDING_MASK) ^ DEFAULT_MXCSR;
     __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
-    __asm__ volatile("emms"); // VEX's code uses the x87 registers
-
-    guest->guest_R10 = machine.own[R10];
-    guest->guest_R11 = machine.own[R11];
-    ULong flags = LibVEX_GuestAMD64_get_rflags(guest) & ~(ULong)(LAHF_FLAGS | 1 << OVERFLOW_BIT);
-    flags |= (machine.flags >> 8 & LAHF_FLAGS) | (machine.flags & 1) << OVERFLOW_BIT;
-    LibVEX_GuestAMD64_put_rflags(flags, guest);
+    __asm__ volatile("emms");
 }
 
 void gates_run(Code *first)

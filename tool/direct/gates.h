@@ -72,6 +72,9 @@ const Code *gate_from_core(void);
 // These move what the guest state does not have while copies run: to it, and from it.
 void gates_give_state(void);
 void gates_take_state(VexGuestAMD64State *guest);
+// The same for no more than x87 instructions need. The first returns what the second restores.
+UInt gates_give_state_to_x87(Bool with_flags);
+void gates_take_state_from_x87(Bool with_flags, UInt mxcsr);
 // Runs copies until the exit server says to leave.
 void gates_run(Code *first);
 
