@@ -72,6 +72,7 @@ EXTRA = [
     Workload("calls", lambda inputs: [inputs.c_program("calls"), "5000000"]),
     Workload("plt", lambda inputs: [inputs.plt_program(), "30000000"]),
     Workload("rounding", lambda inputs: [inputs.c_program("rounding"), "200000000"]),
+    Workload("x87", lambda inputs: [inputs.c_program("long_double"), "500000"]),
     Workload("threads", lambda inputs: [inputs.c_program("threads"), "4", "1000"], entry="work"),
     Workload("dumps", lambda inputs: [inputs.c_program("functions", "-O0"), "3000", "2000"]),
     Workload("true", lambda _: [installed("true", "coreutils")], least_runs=10),
