@@ -12,9 +12,9 @@
 #include "tool/control/fixed_random.h"
 #include "tool/control/parts.h"
 #include "tool/control/process.h"
-#include "tool/control/spinning.h"
 #include "tool/control/systime.h"
 #include "tool/control/timeline_process.h"
+#include "tool/control/turns.h"
 #include "tool/control/unmatched_patterns.h"
 #include "tool/direct/direct.h"
 #include "tool/instrument/code_rights.h"
@@ -84,7 +84,7 @@ static void start_code(ThreadId tid, ULong blocks)
     parts_note_blocks(blocks);
     threads_start_code(tid);
     if (options.timeline)
-        spinning_code_starts(tid);
+        turns_code_starts(tid);
 }
 
 static void stop_code(ThreadId tid, ULong blocks)

@@ -108,6 +108,14 @@ class Recording(Case):
         program = self.build("futures.cpp", compiler="CXX")
         self.assertEqual(self.units(self.record(program)), (56, 55))
 
+    def test_threads_keep_in_step(self):
+        program = self.build("phases.cpp", "-std=c++20", compiler="CXX")
+        for case, expected in {"ring": (15, 15), "semaphores": (15, 15), "barrier": (21, 15),
+                               "latch": (27, 14)}.items():
+            for engine in ENGINES:
+                with self.subTest(case=case, engine=engine):
+                    self.assertEqual(self.units(self.record(engine, program, case)), expected)
+
     def test_rust(self):
         if not shutil.which("rustc"):
             self.skipTest("there is no rustc")

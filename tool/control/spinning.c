@@ -5,13 +5,12 @@
 #include "pub_tool_machine.h"
 #include "pub_tool_vkiscnums.h"
 #include "tool/base/arch.h"
-#include "tool/base/syscalls.h"
-#include "tool/runtime/threads.h"
+#include "tool/control/turns.h"
 #include "tool/runtime/timeline_locks.h"
 #include "tool/runtime/timeline_sync.h"
 
 // Locks and channels pause up to about 130 times before they block, and pools yield about 30 times.
-enum { MOST_PAUSES = 200, MOST_YIELDS = 40, LONGEST_TURN = 500, HURRIED_SLICE_BLOCKS = 100 };
+enum { MOST_PAUSES = 200, MOST_YIELDS = 40, LONGEST_TURN = 500 };
 enum { SHORTEST_SLICE = 50000, STATES_KEPT = 8, STACK_BELOW = 128, STACK_ABOVE = 512 };
 
 // Pauses or yields with hardly any work between them.
@@ -26,12 +25,7 @@ struct SpinWatch {
     UInt tries;                // pauses and yields since it last blocked, or worked for long
     UWord states[STATES_KEPT]; // hashes, from the ends of its latest time slices
     UInt state_count;
-    ULong last_hurried; // `times_given_way` at its latest short slice
 };
-
-// The thread that may be about to block, or NULL.
-static const TimelineThread *about_to_block;
-static ULong times_given_way;
 
 static struct SpinWatch *watch_of(TimelineThread *thread)
 {
@@ -98,12 +92,6 @@ static Bool repeats_state(struct SpinWatch *watch, ThreadId tid)
     return repeats;
 }
 
-static void give_way(const TimelineThread *thread)
-{
-    about_to_block = thread;
-    times_given_way++;
-}
-
 static void note_try(struct SpinWatch *watch, Bool tries_again)
 {
     const TimelineThread *thread = timeline.running;
@@ -113,35 +101,23 @@ static void note_try(struct SpinWatch *watch, Bool tries_again)
         watch->last_try = thread->clock;
     }
     if (tries_again && watch->tries <= MOST_PAUSES + MOST_YIELDS)
-        give_way(thread);
-    else if (about_to_block == thread && (tries_again || since > LONGEST_TURN))
-        about_to_block = NULL;
-}
-
-// --dump-every-bb reads the same counter. On a busy machine the thread that gave way may need long
-// to get a core again, so after one short slice another hardly moves on until it is back.
-void spinning_code_starts(ThreadId tid)
-{
-    const PtrdiffT offset = offsetof(VexGuestArchState, host_EvC_COUNTER);
-    if (!about_to_block || about_to_block->tid == tid || options.dump_every_bb)
-        return;
-    syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
-    struct SpinWatch *watch = watch_of(threads_settings(tid)->timeline);
-    UInt blocks, most = watch->last_hurried == times_given_way ? 1 : HURRIED_SLICE_BLOCKS;
-    watch->last_hurried = times_given_way;
-    VG_(get_shadow_regs_area)(tid, (UChar *)&blocks, 0, offset, sizeof blocks);
-    blocks = MIN(blocks, most);
-    VG_(set_shadow_regs_area)(tid, 0, offset, sizeof blocks, (const UChar *)&blocks);
+        turns_give_way(thread);
+    else if (tries_again || since > LONGEST_TURN)
+        turns_go_on(thread);
 }
 
 void spinning_code_stopped(void)
 {
     TimelineThread *thread = timeline.running;
-    if (thread->is_idle || !timeline_has_threads())
+    if (!timeline_has_threads())
+        return;
+    Bool pauses = follows_pause(VG_(get_IP)(thread->tid));
+    if (pauses)
+        turns_note_absence(thread, 0);
+    if (thread->is_idle)
         return;
     struct SpinWatch *watch = watch_of(thread);
     Bool is_long = thread->clock - watch->last_stop >= SHORTEST_SLICE;
-    Bool pauses = follows_pause(VG_(get_IP)(thread->tid));
     watch->last_stop = thread->clock;
     note_try(watch, pauses);
     const SyncFunction *sync = pauses ? timeline_sync_enclosing() : NULL;
@@ -155,8 +131,7 @@ void spinning_code_stopped(void)
 void spinning_before_syscall(UInt number)
 {
     TimelineThread *thread = timeline.running;
-    if (about_to_block == thread)
-        about_to_block = NULL;
+    turns_go_on(thread);
     if (thread->is_idle || !timeline_has_threads())
         return;
     struct SpinWatch *watch = watch_of(thread);
@@ -172,10 +147,5 @@ void spinning_before_syscall(UInt number)
 void spinning_note_giving_way(void)
 {
     watch_of(timeline.running)->last_try = timeline.running->clock;
-    give_way(timeline.running);
-}
-
-void spinning_enter_child(void)
-{
-    about_to_block = NULL;
+    turns_give_way(timeline.running);
 }

@@ -6,6 +6,7 @@
 #include "tool/base/arch.h"
 #include "tool/base/syscalls.h"
 #include "tool/control/spinning.h"
+#include "tool/control/turns.h"
 #include "tool/runtime/threads.h"
 #include "tool/runtime/timeline_locks.h"
 #include "tool/runtime/timeline_sync.h"
@@ -80,13 +81,13 @@ static void before_futex(TimelineThread *thread, const UWord *arguments)
         timeline_add_syscall(thread, "futex");
     if (!timeline_has_threads())
         return;
-    if (wakes && thread == timeline.running && (!sync || thread->hurried_wakes)) {
-        thread->hurried_wakes -= sync != NULL;
+    UInt count = (UInt)arguments[2];
+    if (waits)
+        turns_note_absence(thread, arguments[0]);
+    if (wakes && thread == timeline.running && (turns_note_wake(arguments[0], count) || !sync))
         spinning_note_giving_way();
-    }
     if (sync)
         return;
-    UInt count = (UInt)arguments[2];
     if (waits)
         timeline_add_ordering(thread, ORDER_WAIT, thread->futex = arguments[0], 0);
     if (wakes)
@@ -152,10 +153,13 @@ void timeline_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
     forget_syscall(thread);
     if (thread == timeline.running)
         spinning_before_syscall(number);
+    turns_note_absence(thread, 0);
     if (thread->is_idle)
         return;
-    if (starts_thread(number, arguments) && thread == timeline.running)
+    if (starts_thread(number, arguments) && thread == timeline.running) {
+        turns_note_start();
         spinning_note_giving_way();
+    }
     if (is_futex(number))
         before_futex(thread, arguments);
     for (const Blocker *call = blockers; call < blockers + COUNT_OF(blockers); call++) {
@@ -212,7 +216,7 @@ void timeline_forked_child(ThreadId tid)
     timeline_locks_settle(survivor);
     timeline_locks_clear();
     timeline_enter_child(survivor);
-    spinning_enter_child();
+    turns_enter_child();
 }
 
 void timeline_end_image(void)

@@ -6,7 +6,6 @@
 enum { FIRST_THRESHOLD = 1000, ORDERINGS_PER_CALL = 5, CALLS_PER_SYSCALL = 4 };
 
 Timeline timeline = {.threshold = FIRST_THRESHOLD};
-static ULong charged; // instructions of the process
 
 void timeline_init(void)
 {
@@ -75,10 +74,11 @@ void timeline_hand_over(const TimelineThread *thread, Inheritance *inheritance)
 void timeline_advance(ULong instructions)
 {
     TimelineThread *thread = timeline.running;
-    if (!thread || instructions <= charged)
+    if (!thread || instructions <= timeline.instructions)
         return;
-    *(thread->is_idle ? &thread->idle_instructions : &thread->clock) += instructions - charged;
-    charged = instructions;
+    *(thread->is_idle ? &thread->idle_instructions : &thread->clock) +=
+        instructions - timeline.instructions;
+    timeline.instructions = instructions;
 }
 
 // A quarter of the room becomes free, so that this is rare.

@@ -9,6 +9,14 @@
 #include "tool/base/inheritance.h"
 #include "tool/symbols/symbols.h"
 
+// What turns.c keeps of a thread.
+typedef struct {
+    ULong progress; // in instructions, since the threads fell into step
+    Bool is_absent; // it may be blocked, or it spins
+    Addr futex;     // that it sleeps on, or has been woken from; or 0
+    ULong last_hurried;
+} Turn;
+
 // It outlives its thread.
 typedef struct TimelineThread {
     UInt number; // in its process, from 1 on
@@ -24,8 +32,7 @@ typedef struct TimelineThread {
     struct HeldLocks *locks;           // kept by timeline_locks.c
     struct SyncState *sync;            // kept by timeline_sync.c
     struct TimelineThread *last_child; // that it has started
-    // How many more of its wakes in pthreads cut the others' slices short: see spinning.h.
-    UInt hurried_wakes;
+    Turn turn;
     // These are about its system call in progress, and are kept by timeline_process.c.
     Addr futex;    // that it waits for, or 0
     Bool contends; // it waits for a mutex
@@ -56,7 +63,8 @@ typedef struct {
 typedef struct {
     ULong threshold; // shorter calls are not recorded; generated code reads it
     TimelineThread *running;
-    XArray *threads; // of pointers
+    ULong instructions; // of the process, as far as the threads' clocks have them
+    XArray *threads;    // of pointers
     XArray *calls, *orderings, *syscalls;
     ULong lost_orderings, lost_syscalls;
     UInt last_number;

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     KeyedHeader header;
     ViewerKey key;
-    ULong seen, sent;
+    ULong seen;
     Word last_check; // the index plus 1 of that ordering, or 0
 } Viewer;
 
@@ -354,21 +354,16 @@ void timeline_locks_note_wait(Addr condition, Addr mutex)
     void_check(viewer, hold_of(held_locks(), mutex));
 }
 
-// A signal is sent under its mutex, or just after that has been unlocked. Checks count only for a
-// thread that has been seen to wait, so it gets the chance to do that after its first few signals.
+// A signal is sent under its mutex, or just after that has been unlocked.
 void timeline_locks_note_signal(Addr condition)
 {
-    enum { FIRST_SIGNALS = 8, WAKES_OF_SIGNAL_AND_UNLOCK = 2 };
     const struct HeldLocks *held = held_locks();
     Condition *known = tie(condition, held->count ? held->holds[held->count - 1].lock
                                                   : keyed_find(&locks, &held->last_released));
-    if (!known)
-        return;
-    Viewer *viewer = viewer_of(known);
-    known->signals++;
-    viewer->seen++;
-    if (++viewer->sent <= FIRST_SIGNALS)
-        timeline.running->hurried_wakes = WAKES_OF_SIGNAL_AND_UNLOCK;
+    if (known) {
+        known->signals++;
+        viewer_of(known)->seen++;
+    }
 }
 
 void timeline_locks_settle(const TimelineThread *thread)

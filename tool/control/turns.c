@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tool/control/turns.h"
+
+#include "pub_tool_machine.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_vkiscnums.h"
+#include "tool/base/arch.h"
+#include "tool/base/syscalls.h"
+#include "tool/runtime/threads.h"
+
+// The core counts a slice in blocks, and copies take each for so many instructions.
+enum { SHORT_SLICE = 100, BLOCK_LENGTH = 16 };
+// In instructions. The margin grows by a share of all that have run in step.
+enum { FIRST_MARGIN = SHORT_SLICE * BLOCK_LENGTH, MARGIN_SHARE = 16, LONGEST_IN_STEP = 25000000 };
+// The process earns credit by running instructions, and each start or wake uses some.
+enum { PRICE = 10000000, MOST_IN_A_ROW = 500 };
+// A thread misses its wake if the futex has its old value again by the time that it sleeps.
+enum { MOST_TURNS_HELD_BACK = 20000 };
+
+static const TimelineThread *giving_way; // or NULL
+static ULong times_given_way;
+
+// Of the process, in instructions.
+static ULong in_step_since, credit_used;
+static ULong most_progress;
+static UInt turns_held_back; // in a row
+
+static TimelineThread *thread_with(ThreadId tid)
+{
+    return threads_exists(tid) ? threads_settings(tid)->timeline : NULL;
+}
+
+static ULong instructions_in_step(void)
+{
+    return timeline.instructions - in_step_since;
+}
+
+static Bool has_credit(void)
+{
+    return credit_used < timeline.instructions + (ULong)PRICE * MOST_IN_A_ROW;
+}
+
+// Adds to the progress of the thread that has run last.
+static void note_progress(TimelineThread *next)
+{
+    static TimelineThread *last;
+    static ULong instructions;
+    if (last) {
+        last->turn.progress += timeline.instructions - instructions;
+        most_progress = MAX(most_progress, last->turn.progress);
+    }
+    instructions = timeline.instructions;
+    last = next;
+}
+
+static void fall_into_step(void)
+{
+    credit_used = MAX(credit_used, timeline.instructions) + PRICE;
+    in_step_since = timeline.instructions;
+    note_progress(NULL);
+    most_progress = turns_held_back = 0;
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+        if (thread_with(tid))
+            thread_with(tid)->turn.progress = 0;
+}
+
+void turns_note_absence(TimelineThread *thread, Addr futex)
+{
+    thread->turn.is_absent = True;
+    thread->turn.futex = futex;
+}
+
+void turns_note_start(void)
+{
+    if (has_credit())
+        fall_into_step();
+}
+
+// Returns how many of the futex's sleepers it has changed.
+static UInt set_absent(Addr futex, UInt count, Bool is_absent)
+{
+    UInt changed = 0;
+    for (ThreadId tid = 1; tid < VG_N_THREADS && changed < count; tid++) {
+        TimelineThread *thread = thread_with(tid);
+        if (thread && thread->turn.futex == futex && thread->turn.is_absent != is_absent) {
+            thread->turn.is_absent = is_absent;
+            changed++;
+        }
+    }
+    return changed;
+}
+
+Bool turns_note_wake(Addr futex, UInt count)
+{
+    if (!has_credit() || !set_absent(futex, count, False))
+        return False;
+    fall_into_step();
+    return True;
+}
+
+void turns_give_way(const TimelineThread *thread)
+{
+    giving_way = thread;
+    times_given_way++;
+}
+
+void turns_go_on(const TimelineThread *thread)
+{
+    if (giving_way == thread)
+        giving_way = NULL;
+}
+
+// The system may have woken this sleeper in the place of the one that was expected.
+static void note_return(Turn *turn, Bool is_in_step)
+{
+    if (turn->is_absent && turn->futex && is_in_step)
+        set_absent(turn->futex, 1, True);
+    if (turn->is_absent)
+        turn->progress = most_progress;
+    turn->is_absent = False;
+    turn->futex = 0;
+}
+
+// The blocks that the thread may run before it leads by too much.
+static ULong room_for(const TimelineThread *thread)
+{
+    ULong slowest = thread->turn.progress;
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+        const TimelineThread *other = thread_with(tid);
+        if (other && !other->turn.is_absent)
+            slowest = MIN(slowest, other->turn.progress);
+    }
+    ULong limit = slowest + FIRST_MARGIN + instructions_in_step() / MARGIN_SHARE;
+    return (limit - MIN(limit, thread->turn.progress)) / BLOCK_LENGTH;
+}
+
+static void limit_slice(ThreadId tid, ULong most)
+{
+    const PtrdiffT offset = offsetof(VexGuestArchState, host_EvC_COUNTER);
+    UInt blocks;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&blocks, 0, offset, sizeof blocks);
+    blocks = MIN(blocks, most);
+    VG_(set_shadow_regs_area)(tid, 0, offset, sizeof blocks, (const UChar *)&blocks);
+}
+
+// --dump-every-bb reads the same counter. A thread that is held back still runs one block, so that
+// a wrong guess costs only time, and it yields the core to those that it waits for.
+void turns_code_starts(ThreadId tid)
+{
+    TimelineThread *thread = thread_with(tid);
+    if (!thread || !timeline_has_threads() || options.dump_every_bb)
+        return;
+    Bool is_in_step = threads_are_instrumented() && instructions_in_step() < LONGEST_IN_STEP &&
+                      turns_held_back < MOST_TURNS_HELD_BACK;
+    note_progress(thread);
+    note_return(&thread->turn, is_in_step);
+    ULong room = is_in_step ? room_for(thread) : ~0ULL;
+    if (is_in_step)
+        turns_held_back = room ? 0 : turns_held_back + 1;
+    Bool is_hurried = giving_way && giving_way != thread;
+    if (is_hurried) {
+        room = thread->turn.last_hurried == times_given_way ? 0 : MIN(room, SHORT_SLICE);
+        thread->turn.last_hurried = times_given_way;
+    }
+    if (is_hurried || !room)
+        syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
+    limit_slice(tid, MAX(room, 1));
+}
+
+void turns_enter_child(void)
+{
+    giving_way = NULL;
+}
