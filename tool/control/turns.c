@@ -157,12 +157,11 @@ void turns_code_starts(ThreadId tid)
     ULong room = is_in_step ? room_for(thread) : ~0ULL;
     if (is_in_step)
         turns_held_back = room ? 0 : turns_held_back + 1;
-    Bool is_hurried = giving_way && giving_way != thread;
-    if (is_hurried) {
+    if (giving_way && giving_way != thread) {
         room = thread->turn.last_hurried == times_given_way ? 0 : MIN(room, SHORT_SLICE);
         thread->turn.last_hurried = times_given_way;
     }
-    if (is_hurried || !room)
+    if (!room)
         syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
     limit_slice(tid, MAX(room, 1));
 }
