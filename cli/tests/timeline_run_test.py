@@ -43,7 +43,7 @@ class Recording(Case):
                 for lock in report["locks"] if lock["held"] >= UNIT]
 
     def build(self, name="waits.c", *flags, **options):
-        return self.compile(name, "-O1", "-pthread", *flags, **options)
+        return self.compile(name, "-O1", "-pthread", "-D_GNU_SOURCE", *flags, **options)
 
     def test_what_orders_threads_and_processes(self):
         program = self.build()

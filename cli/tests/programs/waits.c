@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Threads and processes whose work and critical path are known, in units of 100,000 instructions.
 // A sleep makes sure that a wait does not block, or that it does.
-#define _GNU_SOURCE
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
