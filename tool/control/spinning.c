@@ -94,7 +94,7 @@ static Bool repeats_state(struct SpinWatch *watch, ThreadId tid)
 
 static void note_try(struct SpinWatch *watch, Bool tries_again)
 {
-    const TimelineThread *thread = timeline.running;
+    TimelineThread *thread = timeline.running;
     ULong since = thread->clock - watch->last_try;
     if (tries_again) {
         watch->tries = since < SHORTEST_SLICE ? watch->tries + 1 : 1;
@@ -113,7 +113,7 @@ void spinning_code_stopped(void)
         return;
     Bool pauses = follows_pause(VG_(get_IP)(thread->tid));
     if (pauses)
-        turns_note_absence(thread, 0);
+        turns_note_spin(thread);
     if (thread->is_idle)
         return;
     struct SpinWatch *watch = watch_of(thread);
@@ -139,6 +139,7 @@ void spinning_before_syscall(UInt number)
         *watch = (struct SpinWatch){.last_stop = watch->last_stop};
         return;
     }
+    turns_note_spin(thread);
     note_try(watch, True);
     if (extend(&watch->yields) > MOST_YIELDS)
         report(True);

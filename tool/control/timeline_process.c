@@ -151,9 +151,9 @@ void timeline_before_syscall(ThreadId tid, UInt number, const UWord *arguments)
 {
     TimelineThread *thread = select_thread(tid);
     forget_syscall(thread);
+    turns_note_absence(thread, 0);
     if (thread == timeline.running)
         spinning_before_syscall(number);
-    turns_note_absence(thread, 0);
     if (thread->is_idle)
         return;
     if (starts_thread(number, arguments) && thread == timeline.running) {
@@ -189,6 +189,7 @@ static UWord ended_child(UInt number, const UWord *arguments, UWord result)
 void timeline_after_syscall(ThreadId tid, UInt number, const UWord *arguments, SysRes result)
 {
     TimelineThread *thread = threads_settings(tid)->timeline;
+    turns_note_return(thread);
     if (is_futex(number) && thread->futex) {
         Bool is_woken = !sr_isError(result) || sr_Err(result) == VKI_EAGAIN;
         timeline_add_ordering(thread, is_woken ? ORDER_WOKEN : ORDER_GIVE_UP, thread->futex, 0);

@@ -14,8 +14,9 @@ enum { SHORT_SLICE = 100, BLOCK_LENGTH = 16 };
 enum { FIRST_MARGIN = SHORT_SLICE * BLOCK_LENGTH, MARGIN_SHARE = 16, LONGEST_IN_STEP = 25000000 };
 // The process earns credit by running instructions, and each start or wake uses some.
 enum { PRICE = 10000000, MOST_IN_A_ROW = 500 };
-// A thread misses its wake if the futex has its old value again by the time that it sleeps.
-enum { MOST_TURNS_HELD_BACK = 20000 };
+// A thread that is held back again and again first yields its core, then naps, and at last gives
+// up. Another can miss its wake, if the futex has its old value again by the time that it sleeps.
+enum { MOST_YIELDS = 20, MOST_NAPS = 5000, NAP_NANOSECONDS = 50000 };
 
 static const TimelineThread *giving_way; // or NULL
 static ULong times_given_way;
@@ -23,7 +24,8 @@ static ULong times_given_way;
 // Of the process, in instructions.
 static ULong in_step_since, credit_used;
 static ULong most_progress;
-static UInt turns_held_back; // in a row
+static Bool is_in_step;
+static ULong real_turns;
 
 static TimelineThread *thread_with(ThreadId tid)
 {
@@ -58,7 +60,8 @@ static void fall_into_step(void)
     credit_used = MAX(credit_used, timeline.instructions) + PRICE;
     in_step_since = timeline.instructions;
     note_progress(NULL);
-    most_progress = turns_held_back = 0;
+    most_progress = 0;
+    is_in_step = True;
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
         if (thread_with(tid))
             thread_with(tid)->turn.progress = 0;
@@ -68,6 +71,11 @@ void turns_note_absence(TimelineThread *thread, Addr futex)
 {
     thread->turn.is_absent = True;
     thread->turn.futex = futex;
+}
+
+void turns_note_spin(TimelineThread *thread)
+{
+    thread->turn.progress = most_progress;
 }
 
 void turns_note_start(void)
@@ -98,8 +106,10 @@ Bool turns_note_wake(Addr futex, UInt count)
     return True;
 }
 
-void turns_give_way(const TimelineThread *thread)
+// Its system call, if any, does not block.
+void turns_give_way(TimelineThread *thread)
 {
+    thread->turn.is_absent = False;
     giving_way = thread;
     times_given_way++;
 }
@@ -111,8 +121,9 @@ void turns_go_on(const TimelineThread *thread)
 }
 
 // The system may have woken this sleeper in the place of the one that was expected.
-static void note_return(Turn *turn, Bool is_in_step)
+void turns_note_return(TimelineThread *thread)
 {
+    Turn *turn = &thread->turn;
     if (turn->is_absent && turn->futex && is_in_step)
         set_absent(turn->futex, 1, True);
     if (turn->is_absent)
@@ -143,26 +154,39 @@ static void limit_slice(ThreadId tid, ULong most)
     VG_(set_shadow_regs_area)(tid, 0, offset, sizeof blocks, (const UChar *)&blocks);
 }
 
-// --dump-every-bb reads the same counter. A thread that is held back still runs one block, so that
-// a wrong guess costs only time, and it yields the core to those that it waits for.
+static void hold_back(Turn *turn)
+{
+    static const struct vki_timespec nap = {0, NAP_NANOSECONDS};
+    turn->times_held_back = turn->last_real_turn == real_turns ? turn->times_held_back + 1 : 1;
+    turn->last_real_turn = real_turns;
+    if (turn->times_held_back <= MOST_YIELDS)
+        syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
+    else
+        syscalls_call(__NR_nanosleep, (UWord)&nap, 0, 0, 0);
+    if (turn->times_held_back > MOST_YIELDS + MOST_NAPS) {
+        is_in_step = False;
+        giving_way = NULL;
+    }
+}
+
+// --dump-every-bb reads the same counter. A turn has at least one block.
 void turns_code_starts(ThreadId tid)
 {
     TimelineThread *thread = thread_with(tid);
     if (!thread || !timeline_has_threads() || options.dump_every_bb)
         return;
-    Bool is_in_step = threads_are_instrumented() && instructions_in_step() < LONGEST_IN_STEP &&
-                      turns_held_back < MOST_TURNS_HELD_BACK;
+    is_in_step &= threads_are_instrumented() && instructions_in_step() < LONGEST_IN_STEP;
     note_progress(thread);
-    note_return(&thread->turn, is_in_step);
+    turns_note_return(thread); // from a call that a signal has interrupted
     ULong room = is_in_step ? room_for(thread) : ~0ULL;
-    if (is_in_step)
-        turns_held_back = room ? 0 : turns_held_back + 1;
     if (giving_way && giving_way != thread) {
         room = thread->turn.last_hurried == times_given_way ? 0 : MIN(room, SHORT_SLICE);
         thread->turn.last_hurried = times_given_way;
     }
-    if (!room)
-        syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
+    if (room)
+        real_turns++;
+    else
+        hold_back(&thread->turn);
     limit_slice(tid, MAX(room, 1));
 }
 

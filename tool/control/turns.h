@@ -14,9 +14,12 @@
 void turns_code_starts(ThreadId tid);
 void turns_enter_child(void);
 
-// The others need not keep in step with the thread until it next runs. It may sleep on the futex,
-// unless that is 0.
+// The others need not keep in step with a thread during its system call. That may sleep on the
+// futex, unless it is 0.
 void turns_note_absence(TimelineThread *thread, Addr futex);
+void turns_note_return(TimelineThread *thread);
+// It pauses or yields, which counts as keeping up with the others.
+void turns_note_spin(TimelineThread *thread);
 void turns_note_start(void);
 // Up to `count` of the futex's sleepers are about to be woken. Returns whether they are kept in
 // step.
@@ -24,7 +27,7 @@ Bool turns_note_wake(Addr futex, UInt count);
 
 // A thread that pauses, yields, starts or wakes another is often about to wait for the others.
 // Until it has gone on, they get one short slice each time that it gives way.
-void turns_give_way(const TimelineThread *thread);
+void turns_give_way(TimelineThread *thread);
 void turns_go_on(const TimelineThread *thread);
 
 #endif

@@ -12,9 +12,11 @@
 // What turns.c keeps of a thread.
 typedef struct {
     ULong progress; // in instructions, since the threads fell into step
-    Bool is_absent; // it may be blocked, or it spins
+    Bool is_absent; // it is in a system call that may block
     Addr futex;     // that it sleeps on, or has been woken from; or 0
     ULong last_hurried;
+    // How often it has been held back since any thread last had a real turn, and which that was.
+    ULong times_held_back, last_real_turn;
 } Turn;
 
 // It outlives its thread.
