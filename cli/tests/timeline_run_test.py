@@ -50,7 +50,7 @@ class Recording(Case):
         for case, expected in {"join": (14, 8), "barrier": (23, 17), "semaphore": (32, 23),
                                "turns": (22, 22), "flag": (10, 10), "timeout": (10, 7),
                                "fork": (23, 14), "pipes": (11, 11), "stacks": (5, 5),
-                               "held": (10, 10), "unfair": (22, 22)}.items():
+                               "held": (10, 10), "unfair": (22, 22), "masks": (6, 6)}.items():
             for engine in ENGINES:
                 with self.subTest(case=case, engine=engine):
                     report = self.record(engine, program, case)

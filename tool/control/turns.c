@@ -15,7 +15,7 @@ enum { FIRST_MARGIN = SHORT_SLICE * BLOCK_LENGTH, MARGIN_SHARE = 16, LONGEST_IN_
 // The process earns credit by running instructions, and each start or wake uses some.
 enum { PRICE = 10000000, MOST_IN_A_ROW = 500 };
 // A thread that is held back again and again first yields its core, then naps, and at last gives
-// up. Another can miss its wake, if the futex has its old value again by the time that it sleeps.
+// up. A wake can miss its sleeper, as when their masks differ or the futex has its old value again.
 enum { MOST_YIELDS = 20, MOST_NAPS = 5000, NAP_NANOSECONDS = 50000 };
 
 static const TimelineThread *giving_way; // or NULL
@@ -154,6 +154,17 @@ static void limit_slice(ThreadId tid, ULong most)
     VG_(set_shadow_regs_area)(tid, 0, offset, sizeof blocks, (const UChar *)&blocks);
 }
 
+// That has taken long, so it uses half of all credit.
+static void give_up(void)
+{
+    is_in_step = False;
+    giving_way = NULL;
+    credit_used += (ULong)PRICE * MOST_IN_A_ROW / 2;
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+        if (thread_with(tid) && thread_with(tid)->turn.futex)
+            thread_with(tid)->turn.is_absent = True;
+}
+
 static void hold_back(Turn *turn)
 {
     static const struct vki_timespec nap = {0, NAP_NANOSECONDS};
@@ -163,10 +174,8 @@ static void hold_back(Turn *turn)
         syscalls_call(__NR_sched_yield, 0, 0, 0, 0);
     else
         syscalls_call(__NR_nanosleep, (UWord)&nap, 0, 0, 0);
-    if (turn->times_held_back > MOST_YIELDS + MOST_NAPS) {
-        is_in_step = False;
-        giving_way = NULL;
-    }
+    if (turn->times_held_back > MOST_YIELDS + MOST_NAPS)
+        give_up();
 }
 
 // --dump-every-bb reads the same counter. A turn has at least one block.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Threads and processes whose work and critical path are known, in units of 100,000 instructions.
 // A sleep makes sure that a wait does not block, or that it does.
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -8,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -206,6 +208,25 @@ static void *too_late(void *is_waiter)
     return NULL;
 }
 
+// Only the last wake has the sleeper's mask, so the tool waits for it in vain after the others.
+static void *by_masks(void *is_sleeper)
+{
+    enum { WAKES = 4 };
+    static int word;
+    if (is_sleeper) {
+        syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, 0, NULL, NULL, 1);
+        return NULL;
+    }
+    usleep(NAP);
+    for (int i = 0; i < WAKES; i++) {
+        syscall(SYS_futex, &word, FUTEX_WAKE_BITSET_PRIVATE, 1, NULL, NULL, 2);
+        spend(1);
+    }
+    word = 1;
+    syscall(SYS_futex, &word, FUTEX_WAKE_BITSET_PRIVATE, 1, NULL, NULL, 1);
+    return NULL;
+}
+
 static void *spin(void *is_spinner)
 {
     pthread_barrier_wait(&pair);
@@ -291,7 +312,8 @@ int main(int argc, char **argv)
                  {"flag", by_flag, 2, 0},           {"held", by_held_flag, 2, 0},
                  {"locks", under_locks, 3, 0},      {"spin", spin, 2, 0},
                  {"reuse", with_own_mutex, 1, 0},   {"mutexes", after_many_mutexes, 1, 0},
-                 {"timeout", too_late, 2, 0},       {"unfair", in_unfair_turns, 2, 0}};
+                 {"timeout", too_late, 2, 0},       {"unfair", in_unfair_turns, 2, 0},
+                 {"masks", by_masks, 2, 0}};
     const char *name = argv[argc - 1];
     pthread_barrier_init(&barrier, NULL, 3);
     pthread_barrier_init(&pair, NULL, 2);
