@@ -72,7 +72,9 @@ nodist_sanitized_SOURCES = $(nodist_arcgrind_SOURCES)
 sanitized_CFLAGS = $(AM_CFLAGS) $(SANITIZE_CFLAGS)
 sanitized_LDADD = $(arcgrind_LDADD)
 
+# The longest start first, so that no core is left idle at the end.
 TESTS = \
+	tests/timeline_run_test.py tests/bench_test.py tests/recipes_test.py \
 	tests/whole_run_test.py tests/data_test.py tests/data_page_test.py tests/peaks_test.py \
 	tests/cargo_test.py tests/history_test.py tests/interpreters_test.py \
 	tests/scripts_test.py tests/trend_test.py \
@@ -84,8 +86,7 @@ TESTS = \
 	tests/inlined_test.py tests/producers_test.py tests/reader_test.py tests/releases_test.py \
 	tests/report_test.py tests/workers_test.py tests/stacks_test.py tests/hide_test.py \
 	tests/assembly_test.py tests/events_test.py tests/names_test.py tests/pprof_test.py \
-	tests/html_test.py tests/tutorial_test.py tests/labels_test.py tests/bench_test.py \
-	tests/recipes_test.py tests/timeline_test.py tests/timeline_run_test.py \
+	tests/html_test.py tests/tutorial_test.py tests/labels_test.py tests/timeline_test.py \
 	tests/timeline_page_test.py
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON) -B
