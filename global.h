@@ -51,6 +51,9 @@ static inline void *allocate_forever(SizeT size)
     return VG_(memset)(VG_(perm_malloc)(size, sizeof(ULong)), 0, size);
 }
 
+// The core measures a time slice in superblocks, and copies in instructions.
+enum { INSTRUCTIONS_PER_BLOCK = 16 };
+
 static inline UWord hash_mix(UWord hash, UWord value)
 {
     hash = (hash ^ value) * (UWord)0x9E3779B97F4A7C15ULL;

@@ -29,6 +29,9 @@ typedef enum {
     ORDER_KINDS,
 } OrderKind;
 
+// The value of an ORDER_WAKE is how many waiters it wakes, or this.
+enum { WAKES_ALL = 0 };
+
 // As the file has it.
 static inline const char *order_word(OrderKind kind)
 {

@@ -55,12 +55,12 @@ static Object *object_of(Meetings *meetings, const Ordering *ordering)
     return map_get(&meetings->objects, &(ObjectKey){process, ordering->key});
 }
 
-// The longest waiting threads are woken first. A count of 0 means all.
+// The longest waiting threads are woken first.
 static void wake(Meetings *meetings, Object *object, uint64_t count, Moment now)
 {
     uint32_t number = map_number_of(&meetings->objects, object) + 1;
     uint64_t woken = 0;
-    while (object->first_waiter < object->waiters.count && (count == 0 || woken < count)) {
+    while (object->first_waiter < object->waiters.count && (count == WAKES_ALL || woken < count)) {
         size_t index = object->first_waiter++;
         Waiter *waiter = &meetings->threads[object->waiters.items[index]];
         if (waiter->waits_for == number && waiter->waiter_index == index) {
@@ -71,7 +71,7 @@ static void wake(Meetings *meetings, Object *object, uint64_t count, Moment now)
     if (woken == 0)
         APPEND(object->tokens) = now;
     object->last_wake = now;
-    if (count == 0)
+    if (count == WAKES_ALL)
         object->last_broadcast = now;
 }
 

@@ -11,7 +11,7 @@
 #include "tool/runtime/timeline_locks.h"
 #include "tool/runtime/timeline_sync.h"
 
-enum { NR_FUTEX_TIME64 = 422, WITHOUT_WAITING = 1, WAKES_ALL = 0, MANY_THREADS = 1 << 20 };
+enum { NR_FUTEX_TIME64 = 422, WITHOUT_WAITING = 1, MANY_THREADS = 1 << 20 };
 
 typedef struct {
     const HChar *name;

@@ -8,10 +8,10 @@
 #include "tool/base/syscalls.h"
 #include "tool/runtime/threads.h"
 
-// The core counts a slice in blocks, and copies take each for so many instructions.
-enum { SHORT_SLICE = 100, BLOCK_LENGTH = 16 };
+enum { SHORT_SLICE = 100 }; // blocks
 // In instructions. The margin grows by a share of all that have run in step.
-enum { FIRST_MARGIN = SHORT_SLICE * BLOCK_LENGTH, MARGIN_SHARE = 16, LONGEST_IN_STEP = 25000000 };
+enum { FIRST_MARGIN = SHORT_SLICE * INSTRUCTIONS_PER_BLOCK, MARGIN_SHARE = 16 };
+enum { LONGEST_IN_STEP = 25000000 };
 // The process earns credit by running instructions, and each start or wake uses some.
 enum { PRICE = 10000000, MOST_IN_A_ROW = 500 };
 // A thread that is held back again and again first yields its core, then naps, and at last gives
@@ -142,7 +142,7 @@ static ULong room_for(const TimelineThread *thread)
             slowest = MIN(slowest, other->turn.progress);
     }
     ULong limit = slowest + FIRST_MARGIN + instructions_in_step() / MARGIN_SHARE;
-    return (limit - MIN(limit, thread->turn.progress)) / BLOCK_LENGTH;
+    return (limit - MIN(limit, thread->turn.progress)) / INSTRUCTIONS_PER_BLOCK;
 }
 
 static void limit_slice(ThreadId tid, ULong most)

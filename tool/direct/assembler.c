@@ -360,15 +360,18 @@ Code *skip_if_rcx_is_zero(void)
     return skip_with(0xE3);
 }
 
+static void aim_skip(Code *skipped, const Code *target)
+{
+    tl_assert(fits_byte(target - skipped));
+    skipped[-1] = target - skipped;
+}
+
 void skip_ends(Code *skipped)
 {
-    tl_assert(fits_byte(code_here() - skipped));
-    skipped[-1] = code_here() - skipped;
+    aim_skip(skipped, code_here());
 }
 
 void skip_back_if_rcx_is_zero(const Code *target)
 {
-    Code *skipped = skip_if_rcx_is_zero();
-    tl_assert(fits_byte(target - skipped));
-    skipped[-1] = target - skipped;
+    aim_skip(skip_if_rcx_is_zero(), target);
 }

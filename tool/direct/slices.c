@@ -12,9 +12,6 @@
 #include "tool/direct/faults.h"
 #include "tool/direct/light_frames.h"
 
-// The core measures a time slice in superblocks, and copies in instructions.
-enum { INSTRUCTIONS_PER_BLOCK = 16 };
-
 // What the kernel has for the host's thread.
 typedef struct {
     Bool has_handler_stack, has_fs_base;

@@ -6,8 +6,6 @@
 #include "tool/base/arch.h"
 #include "tool/runtime/timeline_locks.h"
 
-enum { WAKES_ALL = 0 };
-
 typedef struct {
     const SyncFunction *function;
     UWord key, other; // its object, and a second one
